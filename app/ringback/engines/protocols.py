@@ -1,0 +1,98 @@
+"""What Ringback asks of each kind of model.
+
+All but `Chat` block, and are only called through the scheduler. Audio is 8 kHz in both directions.
+"""
+
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringback_codecs import Pcm
+
+Cancelled = Callable[[], bool]  # asked from the model's thread, wherever the model can stop early
+
+
+@dataclass(frozen=True)
+class Hints:
+    language: str = "en"
+    hotwords: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Transcript:
+    text: str  # empty when the sound was not speech
+    confidence: float = 1.0  # 0 to 1
+    doubtful: bool = False  # a more accurate model would quite likely hear something else
+    garbled: bool = False  # speech, but the decoder looped: ask the caller again
+
+
+class Transcriber(Protocol):
+    def transcribe(self, pcm: Pcm, hints: Hints, cancelled: Cancelled) -> Transcript: ...
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words to speak. With `before` or `after` they are part of a sentence, and must sound like it."""
+
+    text: str
+    before: str = ""  # the sentence's words that are already spoken
+    after: str = ""  # those of its next words that are known so far
+    rate: float = 1.0  # above 1 is faster
+    energy: float = 0.5  # 0 is flat and 1 is lively
+
+
+@dataclass(frozen=True)
+class Sound:
+    """A stretch of a phrase, levelled, with no silence before the phrase's first word or after its last."""
+
+    pcm: Pcm
+    word_ends: tuple[int, ...] = ()  # in the first stretch: the sample at which each word of `text.split()` ends
+
+
+class Voice(Protocol):
+    @property
+    def key(self) -> str:
+        """Names the engine and the voice, and changes whenever the sound would."""
+
+    @property
+    def tags(self) -> frozenset[str]:
+        """The bracket tags that it can voice."""
+
+    @property
+    def joins_words(self) -> bool:
+        """Whether it can speak part of a sentence. If not, `before` and `after` are always empty."""
+
+    def speak(self, phrase: Phrase, cancelled: Cancelled) -> Iterator[Sound]:
+        """Each step of the iterator is one job for the scheduler, so several phrases can be under way."""
+
+
+class Embedder(Protocol):
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One unit vector for each text."""
+
+
+Message = dict[str, Any]  # as in OpenAI's chat completions
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # JSON as the model wrote it, so perhaps not JSON
+
+
+class ChatError(Exception):
+    """The chat server failed. The message names the cause."""
+
+
+class Chat(Protocol):
+    def stream(
+        self, messages: Sequence[Message], tools: Sequence[dict[str, Any]]
+    ) -> AsyncGenerator[str | ToolCall, None]:
+        """Text as it is written, then each whole tool call. `tools` are OpenAI function definitions."""
+
+    async def warm(self) -> None:
+        """Open a connection that the next request can use."""

@@ -1,0 +1,107 @@
+"""Runs every model job off the event loop, most urgent first."""
+
+import asyncio
+import heapq
+import itertools
+import os
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from enum import IntEnum
+from typing import Literal, Protocol, TypeVar
+
+from ringback.engines.protocols import Cancelled
+
+T = TypeVar("T")
+Work = Literal["recognise", "recheck", "speak", "embed", "load"]
+
+# A lane runs one job at a time, which also keeps a shared model to one thread. Recognition has a lane of its own
+# because a Whisper job is long and can't be stopped, and speech that waited behind one would break off mid-word.
+_LANES: dict[Work, str] = {"recognise": "hear", "recheck": "hear", "speak": "speak", "embed": "embed", "load": "load"}
+_NICENESS = {"hear": 5}  # on a busy core, audio frames and speech go before recognition
+MOST_WAITING = 256
+
+
+class Urgency(IntEnum):
+    WAITING = 0  # a caller is waiting for it
+    SOON = 1
+    SPECULATIVE = 2
+
+
+class OverloadedError(RuntimeError):
+    pass
+
+
+class Scheduler(Protocol):
+    async def run(self, work: Work, job: Callable[[Cancelled], T], urgency: Urgency = Urgency.WAITING) -> T:
+        """Cancelling takes a waiting job off the queue, and tells a running one to stop if it can."""
+
+    def backlog(self, work: Work) -> int:
+        """How many jobs of that lane are running or waiting."""
+
+
+class ThreadScheduler:
+    def __init__(self) -> None:
+        self._lanes = {name: _Lane(name) for name in set(_LANES.values())}
+
+    async def run(self, work: Work, job: Callable[[Cancelled], T], urgency: Urgency = Urgency.WAITING) -> T:
+        return await self._lanes[_LANES[work]].run(job, urgency)
+
+    def backlog(self, work: Work) -> int:
+        lane = self._lanes[_LANES[work]]
+        return lane.busy + sum(not turn.done() for *_, turn in lane.waiting)
+
+    def close(self) -> None:
+        for lane in self._lanes.values():
+            lane.thread.shutdown(wait=False, cancel_futures=True)
+
+
+class _Lane:
+    def __init__(self, name: str) -> None:
+        self.thread = ThreadPoolExecutor(1, f"ringback-{name}", _lower_priority, (_NICENESS.get(name, 0),))
+        self.waiting: list[tuple[Urgency, int, asyncio.Future[None]]] = []
+        self.busy = False
+        self._order = itertools.count()
+
+    async def run(self, job: Callable[[Cancelled], T], urgency: Urgency) -> T:
+        if self.busy:
+            await self._wait(urgency)
+        self.busy = True
+        cancelled = threading.Event()
+        running = asyncio.wrap_future(self.thread.submit(job, cancelled.is_set))
+        running.add_done_callback(self._finished)
+        try:
+            return await asyncio.shield(running)
+        finally:
+            cancelled.set()
+
+    async def _wait(self, urgency: Urgency) -> None:
+        if len(self.waiting) >= MOST_WAITING:
+            raise OverloadedError(f"{MOST_WAITING} model jobs are waiting already")
+        turn = asyncio.get_running_loop().create_future()
+        heapq.heappush(self.waiting, (urgency, next(self._order), turn))
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():  # the lane was handed over just as the job was given up
+                self._hand_over()
+            raise
+
+    def _finished(self, running: asyncio.Future[T]) -> None:
+        if not running.cancelled():
+            running.exception()  # nobody else reads the failure of a job that was given up
+        self._hand_over()
+
+    def _hand_over(self) -> None:
+        while self.waiting:
+            *_, turn = heapq.heappop(self.waiting)
+            if not turn.done():
+                turn.set_result(None)
+                return
+        self.busy = False
+
+
+def _lower_priority(niceness: int) -> None:
+    if niceness and sys.platform == "linux":  # only there is it the thread's alone, and its children's
+        os.nice(niceness)

@@ -1,0 +1,17 @@
+"""The errors that a user is meant to read."""
+
+from pydantic import ValidationError
+
+
+class RingbackError(Exception):
+    """Something that the user can put right. The message names the setting, file or line, and what to do."""
+
+
+def explain(error: ValidationError) -> str:
+    """One plain line for each field at fault."""
+    lines = []
+    for problem in error.errors():
+        where = ".".join(map(str, problem["loc"]))
+        what = "unknown key" if problem["type"] == "extra_forbidden" else problem["msg"].removeprefix("Value error, ")
+        lines.append(f"{where}: {what}" if where else what)
+    return "; ".join(lines)

@@ -1,0 +1,230 @@
+"""The one record of a call. Logs, receipts, the store and replay checks all read these events."""
+
+import asyncio
+import itertools
+import logging
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+
+from ringback.speak.envelope import Activity, Envelope, Record, Role
+
+log = logging.getLogger(__name__)
+
+Cue = Literal["dispatch", "waiting", "timeout", "error"]
+EndReason = Literal["caller_hung_up", "agent_hung_up", "line_dropped", "failed"]
+TaskStatus = Literal["ok", "error", "timeout", "unknown", "cancelled", "unconfirmed", "repeated"]
+
+
+class BaseEvent(Record):
+    """`Journal.emit` fills in these fields. Every `…_ms` that is a moment counts from the start of the call."""
+
+    type: str
+    call_id: str = ""
+    turn_id: str = ""  # empty for what belongs to no turn
+    seq: int = 0
+    time: datetime = datetime.fromtimestamp(0, UTC)
+    at_ms: int = 0
+
+
+class CallStarted(BaseEvent):
+    type: Literal["call_started"] = "call_started"
+    agent: str
+    caller: str
+    dialled: str
+    voice: str
+    verbosity: str
+
+
+class CallEnded(BaseEvent):
+    type: Literal["call_ended"] = "call_ended"
+    reason: EndReason
+
+
+class TurnStarted(BaseEvent):
+    type: Literal["turn_started"] = "turn_started"
+    source: Literal["speech", "typed", "agent"]
+    text: str  # the caller's words; empty when the agent took the turn
+
+
+class SoundDismissed(BaseEvent):
+    """The caller's side made a sound that was not a turn."""
+
+    type: Literal["sound_dismissed"] = "sound_dismissed"
+    verdict: str  # noise, echo, backchannel or protected
+    text: str
+
+
+class KeyPressed(BaseEvent):
+    """Which key is left out, since it may be part of a PIN or a card number."""
+
+    type: Literal["key_pressed"] = "key_pressed"
+
+
+class TaskStarted(BaseEvent):
+    type: Literal["task_started"] = "task_started"
+    task_id: str
+    tool: str
+    arguments: dict[str, Any]
+
+
+class TaskProgress(BaseEvent):
+    type: Literal["task_progress"] = "task_progress"
+    task_id: str
+    text: str
+
+
+class TaskResult(BaseEvent):
+    """Exactly one for every tool call. One that was refused before it ran has no `TaskStarted`."""
+
+    type: Literal["task_result"] = "task_result"
+    task_id: str
+    tool: str
+    status: TaskStatus
+    result: str
+    duration_ms: int
+
+
+class MessageTaken(BaseEvent):
+    type: Literal["message_taken"] = "message_taken"
+    message: str
+    name: str = ""
+    callback: str = ""
+
+
+class TtsSubmitted(BaseEvent):
+    type: Literal["tts_submitted"] = "tts_submitted"
+    item_id: str
+    envelope: Envelope
+    cached: bool
+
+
+class SpeechStarted(BaseEvent):
+    """An item's audio was first sent, or sent again after a pause."""
+
+    type: Literal["speech_started"] = "speech_started"
+    item_id: str
+    role: Role
+    text: str
+
+
+class ProgressSpeech(BaseEvent):
+    type: Literal["progress_speech"] = "progress_speech"
+    kind: str
+    text: str
+
+
+class WaitActivity(BaseEvent):
+    """Written when the activity ends."""
+
+    type: Literal["wait_activity"] = "wait_activity"
+    wait_activity: Activity
+    activity_text: str | None = None
+    audio_track_id: str | None = None
+    mood_tags: tuple[str, ...]
+    tone_tags: tuple[str, ...]
+    expected_wait_ms: int
+    interrupted_by: Literal["caller", "agent", "hang_up"] | None
+
+
+class SoundCue(BaseEvent):
+    type: Literal["sound_cue"] = "sound_cue"
+    cue: Cue
+
+
+class Interruption(BaseEvent):
+    """`paused` sent `clear`. After `cancelled` the turn is stale, and nothing more of it may be spoken."""
+
+    type: Literal["interruption"] = "interruption"
+    action: Literal["paused", "resumed", "cancelled"]
+
+
+class StaleChunkSkipped(BaseEvent):
+    type: Literal["stale_chunk_skipped"] = "stale_chunk_skipped"
+    item_id: str
+    text: str
+
+
+class Failure(BaseEvent):
+    type: Literal["failure"] = "failure"
+    source: str  # recogniser, memory, chat, tool, voice or call
+    cause: str
+
+
+class Retrieved(Record):
+    question: str
+    source: str
+    score: float
+
+
+class Spoken(Record):
+    item_id: str
+    envelope: Envelope
+    state: Literal["heard", "stale"]
+    heard: str  # the leading words of `envelope.answer_text` that reached the caller
+    started_ms: int | None
+    ended_ms: int | None
+
+
+class Receipt(BaseEvent):
+    """The account of one turn, written when the last of it has been heard or dropped."""
+
+    type: Literal["receipt"] = "receipt"
+    caller_text: str
+    outcome: Literal["completed", "interrupted", "failed", "hung_up"]
+    intent: str | None
+    retrieved: tuple[Retrieved, ...]
+    spoken: tuple[Spoken, ...]
+    heard: str  # every word that the caller heard, fillers included
+    cancelled: str  # the unheard rest of items that had begun
+    skipped: str  # items that never began
+    history: str  # what the chat model is told that the agent said
+    wait_ms: int | None  # from the caller's last sound to the reply's first
+    stages_ms: dict[str, int]  # `wait_ms` in consecutive parts
+    longest_silence_ms: int  # at the caller's ear, while they were owed a reply
+
+
+Event = (
+    CallStarted | CallEnded | TurnStarted | SoundDismissed | KeyPressed | TaskStarted | TaskProgress | TaskResult
+    | MessageTaken | TtsSubmitted | SpeechStarted | ProgressSpeech | WaitActivity | SoundCue | Interruption
+    | StaleChunkSkipped | Failure | Receipt
+)  # fmt: skip
+Sink = Callable[[Event], None]  # called on the event loop, so it must not block
+
+_parser: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
+
+
+def parse_event(line: str | bytes) -> Event:
+    return _parser.validate_json(line)
+
+
+class Journal:
+    """Stamps one call's events and hands them to its sinks."""
+
+    def __init__(self, call_id: str, sinks: Sequence[Sink], began: datetime) -> None:
+        self._call_id, self._sinks, self._began = call_id, sinks, began
+        self._clock = asyncio.get_running_loop().time
+        self._origin = self._clock()
+        self._sequence = itertools.count(1)
+
+    def now(self) -> float:
+        """Seconds since the call began: the clock that every part of a call shares."""
+        return self._clock() - self._origin
+
+    def wall_time(self) -> datetime:
+        return self._began + timedelta(milliseconds=ms(self.now()))
+
+    def emit(self, event: Event) -> None:
+        stamp = {"call_id": self._call_id, "seq": next(self._sequence), "time": self.wall_time()}
+        stamped = event.model_copy(update={**stamp, "at_ms": ms(self.now())})
+        for sink in self._sinks:
+            try:
+                sink(stamped)
+            except Exception:
+                log.exception("an event sink failed; the call goes on")
+
+
+def ms(seconds: float) -> int:
+    return round(seconds * 1000)

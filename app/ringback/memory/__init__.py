@@ -1,0 +1,1 @@
+"""What the agent knows, and what the caller means."""

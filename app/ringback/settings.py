@@ -1,0 +1,65 @@
+"""What the environment (or a `.env` file) sets for the whole server."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_cache_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+
+from ringback.errors import RingbackError
+
+Verbosity = Literal["silent", "brief", "narrated", "chatty"]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="RINGBACK_", env_file=".env", env_ignore_empty=True, extra="ignore", populate_by_name=True
+    )
+
+    host: str = "0.0.0.0"
+    port: int = Field(8000, ge=0, le=65535, validation_alias="PORT")
+    twilio_auth_token: SecretStr | None = Field(None, validation_alias="TWILIO_AUTH_TOKEN")
+    public_url: str | None = None
+    operator_token: SecretStr | None = None
+    agent: str | None = None  # YAML files or `module:attribute`, separated by commas
+    data_dir: Path = Path("ringback-data")
+    cache_dir: Path = Field(default_factory=lambda: user_cache_path("ringback"))
+    audio_cache_mb: int = Field(200, gt=0)
+    verbosity: Verbosity = Field("brief", validation_alias="VERBOSITY")
+    voice_debug: bool = False
+
+    llm_url: str | None = None
+    llm_model: str = "default"
+    llm_key: SecretStr | None = None
+    llm_params: dict[str, Any] = {}
+
+    whisper: str = "openai/whisper-base"
+    whisper_recheck: str = "openai/whisper-small"  # "off" for one pass only
+    embedder: str = "Xenova/all-MiniLM-L6-v2"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+
+    @field_validator("public_url", "llm_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url.strip())
+        if parts.scheme not in {"http", "https"} or not parts.hostname or parts.query or parts.fragment:
+            raise ValueError(f"{url!r} should look like https://example.com, with no query")
+        return url.strip().rstrip("/")
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            problems = [f"{_variable(str(p['loc'][0]))}: {p['msg']}" for p in error.errors()]
+            raise RingbackError("; ".join(problems).replace("Value error, ", "")) from error
+        except SettingsError as error:
+            raise RingbackError('RINGBACK_LLM_PARAMS must be a JSON object, such as {"temperature": 0.3}') from error
+
+
+def _variable(field: str) -> str:
+    return field if field.isupper() else f"RINGBACK_{field.upper()}"

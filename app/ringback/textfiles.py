@@ -1,0 +1,41 @@
+"""Reading the text files that users write."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from charset_normalizer import from_bytes
+
+from ringback.errors import RingbackError
+
+LARGEST_FILE = 20 * 2**20
+
+
+def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(largest + 1)
+    except OSError as error:
+        raise RingbackError(f"can't read {path}: {error.strerror}") from error
+    if len(data) > largest:
+        raise RingbackError(f"{path} is larger than the limit of {largest / 2**20:g} MB")
+    return data
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    """The file's text with plain newlines, in UTF-8, UTF-16 or Windows' Western encoding."""
+    match = from_bytes(read_bytes(path, largest), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if match is None:
+        raise RingbackError(f"{path} is not text: save it as UTF-8")
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_yaml(path: Path, largest: int = 2**20) -> Any:
+    """Every scalar stays a string, so `no` is a word and `10:30` a time; pydantic gives them their types."""
+    try:
+        return yaml.load(read_text(path, largest), yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise RingbackError(f"{path}{line}: {error.problem}. Put quotes around text that has ': ' in it") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise RingbackError(f"{path} is not YAML: {error}") from error

@@ -1,0 +1,41 @@
+"""A tool, wherever it comes from."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+Speed = Literal["fast", "medium", "slow"]
+
+
+class ToolError(Exception):
+    """Raise it to tell the chat model, in plain words, why the tool did nothing."""
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    """What a tool can see of its call. The callables are safe to use from any thread."""
+
+    call_id: str
+    caller: str  # a claim, not an identity
+    dialled: str
+    now: datetime  # in the agent's time zone
+    verified: dict[str, Any]  # what the call has established; tools write here, and `bind` reads here
+    idempotency_key: str  # the same for the same call, tool and arguments
+    progress: Callable[[str], None]
+    take_message: Callable[[str, str, str], None]  # message, name, callback number
+    end_call: Callable[[], None]  # hang up once this turn has been heard
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]  # the JSON Schema that the model sees, so without bound arguments
+    run: Callable[[dict[str, Any], ToolContext], Awaitable[object]]  # gets checked arguments plus the bound ones
+    speed: Speed = "fast"
+    timeout: float = 10.0
+    writes: bool = False
+    confirm: bool | str = False  # a string is the read-back, with `{argument}` for each argument
+    delegated: bool = False
+    bind: Mapping[str, str] = field(default_factory=dict)  # argument name to key in `ToolContext.verified`

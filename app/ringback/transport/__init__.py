@@ -1,0 +1,1 @@
+"""The line to the caller. Only this package knows Twilio."""

@@ -1,0 +1,58 @@
+"""What the rest of Ringback sees of a telephone line."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ringback_codecs import Pcm
+
+
+@dataclass(frozen=True)
+class CallInfo:
+    call_id: str
+    caller: str = "anonymous"  # as the network gave it: a claim, not an identity
+    dialled: str = ""
+    attested: bool = False  # the carrier vouches that the caller may use that number
+
+
+@dataclass(frozen=True)
+class Audio:
+    pcm: Pcm
+    at: int  # the first sample's place on the line's own clock, which need not start at zero
+
+
+@dataclass(frozen=True)
+class Key:
+    digit: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    name: str
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str
+
+
+@dataclass(frozen=True)
+class HangUp:
+    dropped: bool = False  # the line died without saying that the call was over
+
+
+Inbound = Audio | Key | Mark | Typed | HangUp
+
+
+class Line(Protocol):
+    """Sending never waits and never raises: a line that can't keep up reports a dropped `HangUp`."""
+
+    async def receive(self) -> Inbound: ...
+
+    def play(self, ulaw: bytes) -> None:
+        """Queue audio behind what is already queued."""
+
+    def mark(self, name: str) -> None:
+        """Ask for `Mark(name)` once everything queued so far has played or been cleared."""
+
+    def clear(self) -> None:
+        """Drop the queued audio."""

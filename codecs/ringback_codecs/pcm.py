@@ -1,0 +1,17 @@
+"""The one audio type: mono float32 in [-1, 1], at the telephone's rate unless a name says otherwise."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pcm = NDArray[np.float32]
+
+RATE = 8000
+FRAME = 160  # 20 ms, the telephone network's usual packet
+
+
+def samples(seconds: float) -> int:
+    return round(seconds * RATE)
+
+
+def silence(length: int) -> Pcm:
+    return np.zeros(length, np.float32)
