@@ -17,9 +17,9 @@ _ENCODE = (~((_linear < 0) << 7 | _segment << 4 | (_biased >> (_segment + 3)) & 
 
 
 def decode(data: bytes) -> Pcm:
-    return _DECODE[np.frombuffer(data, np.uint8)]
+    return np.asarray(_DECODE[np.frombuffer(data, np.uint8)], np.float32)
 
 
 def encode(pcm: Pcm) -> bytes:
     """Samples past full scale are clipped."""
-    return _ENCODE[np.clip(np.rint(pcm * 32768) + 32768, 0, 65535).astype(np.intp)].tobytes()
+    return bytes(_ENCODE[np.clip(np.rint(pcm * 32768) + 32768, 0, 65535).astype(np.intp)])
