@@ -1,0 +1,138 @@
+"""Rendered phrases, kept in memory and on disk."""
+
+import hashlib
+import json
+import logging
+import os
+import tempfile
+import threading
+from collections import OrderedDict
+from contextlib import suppress
+from dataclasses import astuple
+from pathlib import Path
+
+import numpy as np
+
+from ringback.engines.protocols import Phrase, Sound
+
+log = logging.getLogger(__name__)
+
+MEMORY_BYTES = 32 << 20  # about 17 minutes of speech
+_SUFFIX = ".sound"
+_DIGEST_BYTES = hashlib.sha256().digest_size
+
+
+class AudioCache:
+    """Audio with a `scope` belongs to one speaker, and reaches the disk only in `scoped_dir`.
+
+    `limit_bytes` caps each folder. The disk is the only index, so several processes can share one.
+    """
+
+    def __init__(self, public_dir: Path | None, scoped_dir: Path | None, limit_bytes: int) -> None:
+        self._public_dir = public_dir
+        self._scoped_dir = scoped_dir
+        self._limit_bytes = limit_bytes
+        self._memory: OrderedDict[str, Sound] = OrderedDict()
+        self._memory_bytes = 0
+        self._peeked: set[str] = set()  # used since their files were last touched
+        self._lock = threading.Lock()  # never held during I/O, since the event loop takes it
+
+    def peek(self, voice_key: str, phrase: Phrase, scope: str = "") -> Sound | None:
+        """Looks only in memory, and so never blocks."""
+        name = _name(voice_key, phrase, scope)
+        with self._lock:
+            if name in self._memory:
+                self._memory.move_to_end(name)
+                self._peeked.add(name)
+            return self._memory.get(name)
+
+    def get(self, voice_key: str, phrase: Phrase, scope: str = "") -> Sound | None:
+        name, folder = _name(voice_key, phrase, scope), self._folder(scope)
+        sound = self.peek(voice_key, phrase, scope)
+        if folder:
+            with suppress(OSError):
+                if not sound and (sound := _unpack((folder / name).read_bytes())):
+                    self._remember(name, sound)
+                os.utime(folder / name)
+        return sound
+
+    def put(self, voice_key: str, phrase: Phrase, sound: Sound, scope: str = "") -> None:
+        name, folder = _name(voice_key, phrase, scope), self._folder(scope)
+        self._remember(name, sound)
+        if folder and len(data := _pack(sound)) <= self._limit_bytes:
+            try:
+                folder.mkdir(0o700 if scope else 0o777, parents=True, exist_ok=True)
+                self._make_room(folder, name, len(data))
+                _write(folder / name, data)
+            except OSError as error:
+                log.warning("can't write to the audio cache in %s: %s", folder, error.strerror)
+
+    def _folder(self, scope: str) -> Path | None:
+        return self._scoped_dir if scope else self._public_dir
+
+    def _remember(self, name: str, sound: Sound) -> None:
+        room = min(self._limit_bytes, MEMORY_BYTES)
+        if sound.pcm.nbytes > room:
+            return
+        pcm = sound.pcm.copy()
+        pcm.flags.writeable = False  # every call shares it
+        with self._lock:
+            if replaced := self._memory.pop(name, None):
+                self._memory_bytes -= replaced.pcm.nbytes
+            self._memory[name] = Sound(pcm, sound.word_ends)
+            self._memory_bytes += pcm.nbytes
+            while self._memory_bytes > room:
+                oldest, dropped = self._memory.popitem(last=False)
+                self._memory_bytes -= dropped.pcm.nbytes
+                self._peeked.discard(oldest)
+
+    def _make_room(self, folder: Path, name: str, size: int) -> None:
+        with self._lock:
+            peeked = set(self._peeked)
+        files = []
+        for path in folder.glob(f"*{_SUFFIX}"):
+            with suppress(FileNotFoundError):  # another process evicted it
+                if path.name in peeked:
+                    os.utime(path)
+                    with self._lock:
+                        self._peeked.discard(path.name)
+                if path.name != name:
+                    stat = path.stat()
+                    files.append((stat.st_mtime_ns, stat.st_size, path))
+        excess = size + sum(length for _, length, _ in files) - self._limit_bytes
+        for _, length, path in sorted(files):
+            if excess <= 0:
+                break
+            path.unlink(missing_ok=True)
+            excess -= length
+
+
+def _name(voice_key: str, phrase: Phrase, scope: str) -> str:
+    fields = [field if isinstance(field, str) else float(field) for field in astuple(phrase)]
+    return hashlib.sha256(json.dumps([voice_key, scope, fields]).encode()).hexdigest() + _SUFFIX
+
+
+def _pack(sound: Sound) -> bytes:
+    """A checksum, the number of words, their ends, the samples."""
+    body = np.array([len(sound.word_ends), *sound.word_ends], "<u4").tobytes() + sound.pcm.astype("<f4").tobytes()
+    return hashlib.sha256(body).digest() + body
+
+
+def _unpack(data: bytes) -> Sound | None:
+    digest, body = data[:_DIGEST_BYTES], data[_DIGEST_BYTES:]
+    if hashlib.sha256(body).digest() != digest:
+        return None
+    words = int.from_bytes(body[:4], "little")
+    ends = np.frombuffer(body, "<u4", words, offset=4)
+    return Sound(np.frombuffer(body, "<f4", offset=4 + ends.nbytes), tuple(ends.tolist()))
+
+
+def _write(path: Path, data: bytes) -> None:
+    # With the cache's own suffix, so that a draft left by a crash is evicted like any other file.
+    handle, draft = tempfile.mkstemp(_SUFFIX, "draft-", path.parent)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
