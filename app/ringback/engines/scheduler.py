@@ -6,9 +6,11 @@ import itertools
 import os
 import sys
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
+from functools import partial
 from typing import Literal, Protocol, TypeVar
 
 from ringback.engines.protocols import Cancelled
@@ -41,35 +43,51 @@ class Scheduler(Protocol):
         """How many jobs of that lane are running or waiting."""
 
 
-class ThreadScheduler:
+class LaneScheduler(ABC):
+    """The queueing. A subclass says where a job runs once its turn has come."""
+
     def __init__(self) -> None:
-        self._lanes = {name: _Lane(name) for name in set(_LANES.values())}
+        self._lanes = {name: _Lane() for name in _LANES.values()}
 
     async def run(self, work: Work, job: Callable[[Cancelled], T], urgency: Urgency = Urgency.WAITING) -> T:
-        return await self._lanes[_LANES[work]].run(job, urgency)
+        return await self._lanes[_LANES[work]].run(partial(self._start, work, job), urgency)
 
     def backlog(self, work: Work) -> int:
         lane = self._lanes[_LANES[work]]
         return lane.busy + sum(not turn.done() for *_, turn in lane.waiting)
 
+    @abstractmethod
+    def _start(self, work: Work, job: Callable[[Cancelled], T], cancelled: Cancelled) -> asyncio.Future[T]: ...
+
+
+class ThreadScheduler(LaneScheduler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._threads = {
+            name: ThreadPoolExecutor(1, f"ringback-{name}", _lower_priority, (_NICENESS.get(name, 0),))
+            for name in self._lanes
+        }
+
     def close(self) -> None:
-        for lane in self._lanes.values():
-            lane.thread.shutdown(wait=False, cancel_futures=True)
+        for thread in self._threads.values():
+            thread.shutdown(wait=False, cancel_futures=True)
+
+    def _start(self, work: Work, job: Callable[[Cancelled], T], cancelled: Cancelled) -> asyncio.Future[T]:
+        return asyncio.wrap_future(self._threads[_LANES[work]].submit(job, cancelled))
 
 
 class _Lane:
-    def __init__(self, name: str) -> None:
-        self.thread = ThreadPoolExecutor(1, f"ringback-{name}", _lower_priority, (_NICENESS.get(name, 0),))
+    def __init__(self) -> None:
         self.waiting: list[tuple[Urgency, int, asyncio.Future[None]]] = []
         self.busy = False
         self._order = itertools.count()
 
-    async def run(self, job: Callable[[Cancelled], T], urgency: Urgency) -> T:
+    async def run(self, start: Callable[[Cancelled], asyncio.Future[T]], urgency: Urgency) -> T:
         if self.busy:
             await self._wait(urgency)
         self.busy = True
         cancelled = threading.Event()
-        running = asyncio.wrap_future(self.thread.submit(job, cancelled.is_set))
+        running = start(cancelled.is_set)
         running.add_done_callback(self._finished)
         try:
             return await asyncio.shield(running)
