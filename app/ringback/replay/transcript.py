@@ -1,0 +1,112 @@
+"""A call's events as a conversation that a person can read."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ringback import events as ev
+from ringback.speak.envelope import STATUS_ROLES
+
+_STYLES = {"caller": "bold cyan", "agent": "green", "failure": "red"}
+_LONGEST_RESULT = 100  # a tool can return pages
+_INTERRUPTIONS = {
+    "paused": "the caller made a sound: playback cleared",
+    "resumed": "not an interruption: playback resumed",
+    "cancelled": "interrupted: the rest of the turn is dropped",
+}
+
+
+class _Row(NamedTuple):
+    at_ms: int
+    who: str
+    text: str
+
+
+def transcript_lines(events: Sequence[ev.Event]) -> list[str]:
+    return [f"{row.at_ms / 1000:7.2f}  {row.who:<7}  {row.text}" for row in _rows(events)]
+
+
+def print_transcript(events: Sequence[ev.Event], console: Console) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(justify="right", style="dim", no_wrap=True)
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for row in _rows(events):
+        style = _STYLES.get(row.who, "dim")
+        words = Text(row.text, style)
+        words.highlight_regex(r"\[unheard: .*\]$", "dim")
+        table.add_row(f"{row.at_ms / 1000:.2f}", Text(row.who, style), words)
+    console.print(table)
+
+
+def printable(text: str) -> str:
+    """One line with no control characters, since a caller's text must not drive the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _rows(events: Sequence[ev.Event]) -> Iterator[_Row]:
+    receipts = [event for event in events if isinstance(event, ev.Receipt)]
+    spoken = {item.item_id: item for receipt in receipts for item in receipt.spoken}
+    waits = {receipt.turn_id: receipt for receipt in receipts if receipt.wait_ms is not None}
+    shown: set[str] = set()
+    for event in events:
+        if isinstance(event, ev.SpeechStarted):
+            if event.role not in STATUS_ROLES and (receipt := waits.pop(event.turn_id, None)):
+                yield _Row(event.at_ms, "wait", _wait(receipt))
+            if event.item_id not in shown:
+                shown.add(event.item_id)
+                yield _Row(event.at_ms, "agent", printable(_speech(event, spoken.get(event.item_id))))
+        elif described := _describe(event):
+            yield _Row(event.at_ms, described[0], printable(described[1]))
+
+
+def _wait(receipt: ev.Receipt) -> str:
+    stages = " + ".join(f"{name} {spent}" for name, spent in receipt.stages_ms.items())
+    return f"{receipt.wait_ms} ms = {stages}" if stages else f"{receipt.wait_ms} ms"
+
+
+def _speech(event: ev.SpeechStarted, item: ev.Spoken | None) -> str:
+    label = f"({event.role}) " if event.role in STATUS_ROLES else ""
+    unheard = item.envelope.answer_text.split()[len(item.heard.split()) :] if item else []
+    if item and unheard:
+        return label + f"{item.heard} [unheard: {' '.join(unheard)}]".strip()
+    return label + event.text
+
+
+def _describe(event: ev.Event) -> tuple[str, str] | None:
+    match event:
+        case ev.CallStarted():
+            return "call", f"from {event.caller}, answered by {event.agent}"
+        case ev.CallEnded():
+            return "call", event.reason.replace("_", " ")
+        case ev.TurnStarted() if event.source != "agent":
+            return "caller", event.text
+        case ev.SoundDismissed():
+            return "ignored", f"{event.verdict}: {event.text}" if event.text else event.verdict
+        case ev.KeyPressed():
+            return "caller", "(pressed a key)"
+        case ev.SoundCue():
+            return "cue", event.cue
+        case ev.WaitActivity():
+            return "cue", f"{event.wait_activity} ended"
+        case ev.Interruption():
+            return "line", _INTERRUPTIONS[event.action]
+        case ev.StaleChunkSkipped():
+            return "skipped", f"[unheard: {event.text}]"
+        case ev.TaskStarted():
+            arguments = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in event.arguments.items())
+            return "tool", f"{event.tool}({', '.join(arguments)})"
+        case ev.TaskProgress():
+            return "tool", event.text
+        case ev.TaskResult():
+            result = event.result[:_LONGEST_RESULT] + ("…" if len(event.result) > _LONGEST_RESULT else "")
+            return "tool", f"{event.tool}: {event.status} after {event.duration_ms} ms: {result}"
+        case ev.MessageTaken():
+            return "message", ", ".join(filter(None, (event.message, event.name, event.callback)))
+        case ev.Failure():
+            return "failure", f"{event.source}: {event.cause}"
+    return None
