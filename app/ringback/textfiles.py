@@ -1,5 +1,7 @@
 """Reading the text files that users write."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +34,20 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
 
 def read_yaml(path: Path, largest: int = 2**20) -> Any:
     """Every scalar stays a string, so `no` is a word and `10:30` a time; pydantic gives them their types."""
-    try:
+    with _yaml_errors(path):
         return yaml.load(read_text(path, largest), yaml.BaseLoader)
+
+
+def read_yaml_nodes(path: Path, largest: int) -> list[yaml.Node]:
+    """Each document as nodes, which keep their line numbers and any repeated keys."""
+    with _yaml_errors(path):
+        return list(yaml.compose_all(read_text(path, largest), yaml.BaseLoader))
+
+
+@contextmanager
+def _yaml_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise RingbackError(f"{path}{line}: {error.problem}. Put quotes around text that has ': ' in it") from error

@@ -30,6 +30,7 @@ class Reply:
     tool: str = ""
     arguments: dict[str, Any] = field(default_factory=dict)
     state: object = None  # memory's own note of what it asked, handed back as `previous.state`
+    unsent: dict[str, str] = field(default_factory=dict)  # `take_message` arguments so far, to save at a hang-up
 
 
 class Memory(Protocol):

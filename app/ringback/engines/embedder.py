@@ -1,0 +1,67 @@
+"""Sentence embeddings from an ONNX model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from ringback.engines.hub import fetch
+from ringback.errors import RingbackError
+
+MOST_TOKENS = 128  # about 40 s of speech, and the length that the MiniLM models were trained on
+MOST_CHARACTERS = 16 * MOST_TOKENS  # spares the tokenizer text that would be cut anyway
+BATCH = 32
+
+
+class OnnxEmbedder:
+    """Mean-pools a sentence-transformers model. `model` is a Hugging Face name or a folder."""
+
+    def __init__(self, model: str) -> None:
+        weights, vocabulary = _locate(model)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1  # the other cores hear and speak
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(vocabulary))
+        except Exception as error:  # neither library has a narrower base class
+            raise RingbackError(f"RINGBACK_EMBEDDER: can't load {model}: {error}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MOST_TOKENS)
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self._width = self._run([self._tokenizer.encode("").ids]).shape[1]
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        tokens = [self._tokenizer.encode(text[:MOST_CHARACTERS].encode(errors="ignore").decode()).ids for text in texts]
+        by_length: dict[int, list[int]] = {}  # a batch of one length needs no padding, which costs as much as words
+        for row, ids in enumerate(tokens):
+            by_length.setdefault(len(ids), []).append(row)
+        vectors = np.empty((len(texts), self._width), np.float32)
+        for rows in by_length.values():
+            for start in range(0, len(rows), BATCH):
+                batch = rows[start : start + BATCH]
+                vectors[batch] = self._run([tokens[row] for row in batch])
+        return vectors
+
+    def _run(self, tokens: list[list[int]]) -> NDArray[np.float32]:
+        ids = np.array(tokens, np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
+        pooled = states.mean(axis=1) if states.ndim == 3 else states
+        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
+
+
+def _locate(model: str) -> tuple[Path, Path]:
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        try:
+            return fetch(model, "onnx/model.onnx"), fetch(model, "tokenizer.json")
+        except RingbackError as error:
+            raise RingbackError(f"RINGBACK_EMBEDDER: {model} is not a folder, and {error}") from error
+    for weights in (folder / "onnx/model.onnx", folder / "model.onnx"):
+        if weights.is_file() and (folder / "tokenizer.json").is_file():
+            return weights, folder / "tokenizer.json"
+    raise RingbackError(f"RINGBACK_EMBEDDER: {folder} should hold tokenizer.json, and model.onnx or onnx/model.onnx")

@@ -1,0 +1,45 @@
+"""The built-in memory: an agent's knowledge, searched with a sentence embedder."""
+
+import functools
+from collections.abc import Sequence
+
+from ringback.engines.protocols import Embedder
+from ringback.engines.scheduler import Scheduler
+from ringback.memory.brain import SURE, Brain
+from ringback.memory.index import Index, Search
+from ringback.memory.intents import Intents
+from ringback.memory.protocol import Entry, IntentId, Match, Reply
+from ringback.memory.wording import LONGEST_TURN, gist, moves, prepare
+
+RECENT_TURNS = 64  # far more than can be between their intent and their recall at once
+
+
+class EmbeddedMemory:
+    """Making one blocks while the knowledge is embedded. After that any call, on any event loop, can share it."""
+
+    def __init__(self, entries: Sequence[Entry], embedder: Embedder, scheduler: Scheduler, agent_name: str) -> None:
+        self._scheduler, self._name = scheduler, agent_name
+        self._intents = Intents(embedder)
+        self._brain = Brain(entries, agent_name)
+        # The embed lane runs one job at a time, so the second of a turn's two jobs finds the first's result here.
+        self._search = functools.lru_cache(RECENT_TURNS)(Index(entries, embedder).search)
+
+    def fixed_sentences(self) -> list[str]:
+        """The texts that replies are made of, bar a tool's result."""
+        return self._brain.fixed_sentences()
+
+    async def intent(self, text: str) -> IntentId | None:
+        if moves(prepare(text, self._name)):
+            return "small_talk"
+        found = await self._find(text)
+        return self._intents.classify(found.vector, answerable=any(match.score >= SURE for match in found.matches))
+
+    async def recall(self, text: str) -> Sequence[Match]:
+        return (await self._find(text)).matches
+
+    async def reply(self, text: str, matches: Sequence[Match], previous: Reply | None, last_said: str) -> Reply:
+        return self._brain.reply(prepare(text, self._name), matches, previous, last_said)
+
+    async def _find(self, text: str) -> Search:
+        question = gist(prepare(text, self._name)[-LONGEST_TURN:])
+        return await self._scheduler.run("embed", lambda _: self._search(question))

@@ -1,0 +1,70 @@
+"""What every format shares: the names that people give to an entry's fields, and the checks on their values."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal
+
+from ringback.errors import RingbackError
+from ringback.memory.protocol import Entry
+
+Field = Literal["question", "answer", "tool"]
+
+LONGEST_QUESTION = 500
+LONGEST_ANSWER = 4000  # over four minutes of speech
+MOST_PHRASINGS = 50
+
+_NAMES: dict[Field, str] = {
+    "question": r"((the|customer|caller|user|common|frequently asked|faq|sample|example|alt|alternat\w+|other|similar)"
+    r"( s)? )?(q|question|query|queries|faq|ask|prompt|[ei]nquiry|utterance|phrasing|wording|paraphrase|variant"
+    r"|variation|alternative|also asked|pregunta|pergunta|fragen?|domanda|vraag)s?( text)?",
+    "answer": r"((the|our|agent|bot|approved|suggested|standard|spoken|faq)( s)? )?"
+    r"(a|ans|answer|response|reply|replies|respuesta|resposta|antwort(en)?|réponse|risposta|antwoord)s?( text)?",
+    "tool": r"tools?( name)?",
+}
+_BETWEEN_PHRASINGS = re.compile(r"\||(?<=[?.])[ \t]*\n|(?<=\?)\s*[;/]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!)")
+
+
+def field_named(name: str) -> Field | None:
+    """The field that a column heading or key stands for: `Question 2`, `Reply (spoken)`, `answerText`."""
+    if len(name) > 60 or name.rstrip().endswith("?"):
+        return None
+    spaced = re.sub(r"\(.*\)|(?<=[a-z])(?=[A-Z])", " ", tidy(name))
+    words = " ".join(re.findall(r"[^\W\d_]+", spaced.casefold()))
+    return next((field for field, pattern in _NAMES.items() if re.fullmatch(pattern, words)), None)
+
+
+def tidy(text: str) -> str:
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+
+
+def make_entry(questions: Iterable[str], answer: str, tool: str, source: str) -> Entry:
+    parts = (tidy(part) for question in questions for part in _BETWEEN_PHRASINGS.split(question))
+    phrasings = tuple(dict.fromkeys(filter(None, parts)))
+    answer, tool = _join_lines(answer), tidy(tool)
+    if not phrasings:
+        raise RingbackError(f"{source}: an answer has no question. Add one, or remove the answer")
+    if len(phrasings) > MOST_PHRASINGS:
+        raise RingbackError(f"{source}: an entry can have at most {MOST_PHRASINGS} phrasings")
+    if max(map(len, phrasings)) > LONGEST_QUESTION or len(answer) > LONGEST_ANSWER:
+        raise RingbackError(
+            f"{source}: the limit is {LONGEST_QUESTION} characters for a question and {LONGEST_ANSWER:,} for an answer"
+        )
+    if _SPREADSHEET_ERROR.fullmatch(answer):
+        raise RingbackError(f"{source}: the answer is the spreadsheet error {answer}. Mend its formula")
+    if not tool and not any(map(str.isalnum, answer)):
+        raise RingbackError(f"{source}: {phrasings[0]!r} has no answer. Add one, or remove the question")
+    if not re.fullmatch(r"[\w.-]{0,128}", tool):
+        raise RingbackError(f"{source}: {tool[:60]!r} is not a tool's name. If it is part of the answer, quote that")
+    return Entry(phrasings, answer, source, tool)
+
+
+def _join_lines(answer: str) -> str:
+    """One line, with a list's items kept apart by commas."""
+    joined = ""
+    for line in filter(None, map(tidy, answer.splitlines())):
+        item = re.sub(r"^[-*•] ", "", line)
+        joined += (", " if item != line and joined[-1:].isalnum() else " ") + item
+    return joined.strip()

@@ -1,0 +1,136 @@
+"""Entries from Markdown: headings, bold lines or `Q:` lines with their answers below, and tables."""
+
+import itertools
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from ringback.errors import RingbackError
+from ringback.memory.knowledge.fields import Field, field_named, make_entry
+from ringback.memory.knowledge.tables import Row, headings, read_table
+from ringback.memory.protocol import Entry
+from ringback.textfiles import read_text
+
+log = logging.getLogger(__name__)
+
+LARGEST_MARKDOWN = 2 * 2**20  # the parser takes seconds for each megabyte
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ -].*\n)+?---\n")
+_LABEL = re.compile(r"(?:\d+[.)] )?(\w+ ?\d*) ?(?::|[.)](?= )| - ) *(.*)")
+_BELOW_HEADINGS = 7  # the level of a question that is not a heading
+
+
+@dataclass
+class _Line:
+    number: int
+    text: str
+    level: int = 0  # of a heading
+    bold: bool = False  # the whole line
+    opens: bool = False  # the first of its paragraph
+    item: bool = False  # the first of an item in a list
+    label: Field | None = None
+
+
+def read_markdown(path: Path) -> Iterator[Entry]:
+    text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), read_text(path, LARGEST_MARKDOWN))
+    lines: list[_Line] = []
+    tables: list[Entry] = []
+    tokens = iter(MarkdownIt().enable(["table", "strikethrough"]).disable("code").parse(text))
+    level, item = 0, False
+    for token in tokens:
+        number = token.map[0] + 1 if token.map else 0
+        if token.type == "table_open":
+            rows = _rows(tokens, path)
+            if rows and (headings(rows[0]) or any(row.asks for row in rows)):
+                tables += read_table(rows)
+            else:  # part of an answer, such as a price list
+                lines += [_Line(number, ": ".join(row.filled), item=True) for row in rows[1:]]
+        elif token.type == "inline":
+            lines += _lines(token, number, level, item)
+            item = False
+        elif token.type == "fence":
+            lines.append(_Line(number, token.content))
+        elif token.type == "html_block" and re.sub(r"(?s)<!--.*?(-->|\Z)|<[^<>]*>", "", token.content).strip():
+            raise RingbackError(f"{path}, line {number}: text inside HTML isn't read. Write it as Markdown")
+        level = int(token.tag[1]) if token.type == "heading_open" else 0
+        item = item or token.type == "list_item_open"
+    yield from _entries(lines, path)
+    yield from tables
+
+
+def _rows(tokens: Iterator[Token], path: Path) -> list[Row]:
+    rows = []
+    for token in itertools.takewhile(lambda token: token.type != "table_close", tokens):
+        if token.type == "tr_open" and token.map:
+            rows.append(Row(f"{path.name}, line {token.map[0] + 1}", []))
+        elif token.type == "inline":
+            rows[-1].cells.append("\n".join(text for text, _ in _plain(token)))
+    return [row for row in rows if row.filled]
+
+
+def _plain(inline: Token) -> list[tuple[str, str]]:
+    """Each line with no markup, and the part of it that is bold."""
+    lines, inside = [("", "")], {"strong": 0, "s": 0}
+    for child in inline.children or []:
+        if child.tag == "br" or child.content.startswith("<br"):
+            lines.append(("", ""))
+        elif child.tag in inside:
+            inside[child.tag] += child.nesting
+        elif child.type in {"text", "code_inline"} and not inside["s"]:
+            text, bold = lines[-1]
+            lines[-1] = text + child.content, bold + child.content * bool(inside["strong"])
+    return [(text.strip(), bold.strip()) for text, bold in lines]
+
+
+def _lines(inline: Token, first: int, level: int, item: bool) -> Iterator[_Line]:
+    for offset, (text, bold) in enumerate(_plain(inline)):
+        if bold.endswith("?") and text.startswith(bold):  # the answer may follow on the same line
+            parts = [bold, text.removeprefix(bold).lstrip(" :\u2013\u2014-")]
+        else:
+            parts = re.split(r"(?<=\?) +(?=(?:A|Answer):)", text, maxsplit=1)
+        for at, part in enumerate(filter(None, parts)):
+            opens = offset == at == 0
+            line = _Line(first + offset, part, level, part == bold, opens, item and opens)
+            if (match := _LABEL.fullmatch(part)) and (label := field_named(match[1])):
+                line.text, line.label = match[2], label
+            elif level or line.bold:
+                line.text = re.sub(r"^\d+[.)] ", "", part)
+            yield line
+
+
+def _entries(lines: Sequence[_Line], path: Path) -> Iterator[Entry]:
+    headed = any(line.label == "question" or (line.level and line.text.endswith("?")) for line in lines)
+    bolded = any(line.bold and line.text.endswith("?") for line in lines)
+    sections: list[tuple[list[_Line], list[_Line]]] = [([], [])]  # a question's lines, and its answer's
+    for line, following in itertools.pairwise([*lines, _Line(0, "", level=1)]):
+        questions, body = sections[-1]
+        unanswered = bool(questions) and not body and _asks(questions[-1])
+        answered_below = not following.level and following.label != "question" and not following.bold
+        plain = line.opens and answered_below and not unanswered and (not (headed or bolded) or not following.opens)
+        marked = line.level or line.label == "question" or following.label == "answer" and not body and not unanswered
+        if line.label in {"answer", "tool"} or not (marked or (line.text.endswith("?") and (line.bold or plain))):
+            body.append(line)
+        elif unanswered and _asks(line) and line.number == questions[-1].number + 1:
+            questions.append(line)
+        else:
+            sections.append(([line], []))
+    levels = [questions[0].level or _BELOW_HEADINGS for questions, _ in sections[1:]]
+    for (questions, body), level, below in zip(sections, [0, *levels], [*levels, 0], strict=True):
+        answers = [line for line in body if line.label == "answer"]
+        if answers[1:] or (answers and not questions):
+            raise RingbackError(f"{path}, line {answers[-1].number}: an answer has no question. Put 'Q:' before it")
+        if not questions or (not _asks(questions[0]) and (level == 1 < below or (not body and level != below))):
+            if body:
+                log.warning("%s, line %d: left out, as an introduction with no question", path, body[0].number)
+            continue
+        answer = "\n".join("- " * line.item + line.text for line in body if line.label != "tool")
+        tool = " ".join(line.text for line in body if line.label == "tool")
+        yield make_entry([line.text for line in questions], answer, tool, f"{path.name}, line {questions[0].number}")
+
+
+def _asks(line: _Line) -> bool:
+    return line.label == "question" or line.text.endswith("?")

@@ -1,0 +1,127 @@
+"""Entries from an xlsx workbook, with each cell read as the spreadsheet shows it."""
+
+import io
+import logging
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from ringback.errors import RingbackError
+from ringback.memory.knowledge.tables import SAMPLE_ROWS, Row, headings, read_table
+from ringback.memory.protocol import Entry
+from ringback.textfiles import read_bytes
+
+log = logging.getLogger(__name__)
+
+LARGEST_UNZIPPED = 50 * 2**20
+MOST_CELLS = 5_000_000  # empty ones included, since a tiny file can name a cell far away
+
+
+def read_workbook(path: Path) -> Iterator[Entry]:
+    data = io.BytesIO(read_bytes(path))
+    try:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles and extensions
+            sheets = dict(_sheets(data, path))
+    except RingbackError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+        raise RingbackError(f"can't read {path} ({error}). Save it again as .xlsx, with no password") from error
+    for name, rows in sheets.items():
+        if len(sheets) == 1 or any(headings(row) or row.asks for row in rows[:SAMPLE_ROWS]):
+            yield from read_table(rows)
+        else:
+            log.warning("%s: sheet %r is left out, as it has no 'question' and 'answer' headings", path, name)
+
+
+def _sheets(data: io.BytesIO, path: Path) -> Iterator[tuple[str, list[Row]]]:
+    if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > LARGEST_UNZIPPED:
+        raise RingbackError(f"{path} unzips to more than the limit of {LARGEST_UNZIPPED // 2**20} MB")
+    seen = 0
+    for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
+        if sheet.sheet_state != "visible":
+            log.warning("%s: sheet %r is left out, as it is hidden", path, sheet.title)
+            continue
+        sheet.reset_dimensions()  # some programs record too small a range
+        rows = []
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            seen += len(cells) or 1
+            if seen > MOST_CELLS:
+                raise RingbackError(f"{path} spans more than the limit of {MOST_CELLS:,} cells")
+            row = Row(f"{path.name}, sheet {sheet.title!r}, row {number}", [_shown(cell) for cell in cells])
+            if row.filled:
+                rows.append(row)
+        if rows:
+            yield sheet.title, _widen(rows)
+
+
+def _widen(rows: list[Row]) -> list[Row]:
+    """Stretch the headings over any notes to their right: a sheet has no separators to have spilled a cell there."""
+    width = max(len(row.cells) for row in rows)
+    return [Row(row.source, row.cells + [""] * (width - len(row.cells))) if headings(row) else row for row in rows]
+
+
+def _shown(cell: Any) -> str:
+    match value := cell.value:
+        case None:
+            return ""
+        case bool():
+            return "Yes" if value else "No"
+        case datetime() if value.time() != time():
+            return f"{_day(value)} at {_clock(value.time())}"
+        case date():
+            return _day(value, cell.number_format)
+        case time():
+            return _clock(value)
+        case timedelta():
+            hours, minutes = divmod(round(value.total_seconds() / 60), 60)
+            parts = ((hours, "hour"), (minutes, "minute"))
+            return " ".join(f"{count} {unit}{'s' * (count != 1)}" for count, unit in parts if count) or "0 minutes"
+        case int() | float():
+            return _number(value, cell.number_format)
+    return str(unescape(str(value)))
+
+
+def _day(day: date, pattern: str = "dy") -> str:
+    """The year or the day is left out where the cell hides it, since the spreadsheet will have made it up."""
+    shown = re.sub(r"\[.*?\]", "", pattern.lower())
+    return f"{day:%B}" + f" {day.day}" * ("d" in shown) + f", {day.year}" * ("y" in shown)
+
+
+def _clock(moment: time) -> str:
+    return f"{moment.hour % 12 or 12}:{moment.minute:02} {'AM' if moment.hour < 12 else 'PM'}"
+
+
+def _number(value: float, pattern: str) -> str:
+    """Keeps the currency, unit, percentage, rounding and leading zeros that a number format adds."""
+    pattern = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', re.sub(r"^\[<.*?;", "", pattern)).partition(";")[0]
+    pieces = re.findall(r'"[^"]*"|[\\_*].|\[.*?\]|[#0][#0,]*(?:\.[#0]+)?|General|.', pattern)
+    slots = [piece for piece in pieces if piece[0] in "#0"]
+    amount = Decimal(f"{abs(value):.15g}") * (100 if "%" in pieces else 1)
+    plain = f"{amount.normalize():f}"
+    if not {"E", "?", "@"}.isdisjoint(pieces):
+        return "-" * (value < 0) + plain
+    if len(slots) == 1:
+        whole, _, fraction = slots[0].partition(".")
+        rounded = (amount * 10 ** len(fraction)).to_integral_value(ROUND_HALF_UP) / 10 ** len(fraction)
+        padded = whole.count("0") + len(fraction) + bool(fraction)
+        figures = [f"{rounded:{',' * (',' in whole)}.{len(fraction)}f}".zfill(padded)]
+    else:  # a telephone number or a postcode: the digits fill the slots from the right
+        figures, rest = [], plain
+        for slot in slots[:0:-1]:
+            figures.append(rest[-len(slot) :].zfill(slot.count("0")))
+            rest = rest[: -len(slot)]
+        figures.append(rest.zfill(slots[0].count("0") if slots else 0))
+    shown = [
+        figures.pop() if piece in slots else plain if piece == "General" else piece.strip('"').removeprefix("\\")
+        for piece in pieces
+        if piece[0] not in "_*["
+    ]
+    return "-" * (value < 0) + "".join(shown)
