@@ -8,10 +8,18 @@ import numpy as np
 from ringback.listen.echo_path import EchoPath, power
 from ringback.listen.echo_search import CEILING, HISTORY, WINDOW, Suspicion, find_delay
 from ringback_codecs import FRAME, RATE, Pcm, silence
+from ringback_codecs.levels import rms
 
-_PROVEN = 6.0  # evidence: the natural log of the power taken out, summed over frames
-_MOST_EVIDENCE = 20.0  # so an echo that has gone is forgotten within a word or two
+# Evidence for a path is the natural log of the power that it takes out, summed over frames.
+_PROVEN = 6.0  # four good frames
+_DISPROVEN = -1.5  # two bad ones
+_MOST_EVIDENCE = 20.0  # so that an echo that has gone is forgotten within a word or two
 _TRIAL_FRAMES = 25
+
+# Searches are rationed: several at once for a new sound, then few, as it is nearly always the caller.
+_MOST_SEARCHES = 8.0
+_SEARCHES_A_FRAME = 0.1
+_TRIAL_COST = 4.0  # in searches
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +40,11 @@ class EchoCanceller:
         self._suspicion = Suspicion()
         self._path: EchoPath | None = None
         self._trial: EchoPath | None = None
-        self._noise_rms = 0.003
+        self._evidence = self._trial_evidence = 0.0
+        self._searches = _MOST_SEARCHES
+        self._noise_rms = 0.01  # a noisy line's, until a quieter frame comes
+        self._frames = self._trial_ends = 0
         self._silent = HISTORY  # samples since anything played
-        self._unexplained = self._tried = 0  # frames
 
     @property
     def delay_ms(self) -> int | None:
@@ -43,8 +53,10 @@ class EchoCanceller:
 
     def process(self, heard: Pcm, played: Pcm) -> Cleaned:
         """Take the next frame from the caller, and the frame that was sounding at their ear meanwhile."""
-        heard_rms = power(heard) ** 0.5
-        self._noise_rms = min(max(heard_rms, 2e-4), self._noise_rms * 1.005)
+        heard_rms = rms(heard)
+        self._frames += 1
+        self._searches = min(self._searches + _SEARCHES_A_FRAME, _MOST_SEARCHES)
+        self._noise_rms = min(max(heard_rms, 2e-4), self._noise_rms * 1.005)  # from -74 dBFS, up 2 dB a second
         self._silent = 0 if played.any() else self._silent + FRAME
         if self._silent > HISTORY + WINDOW:
             return Cleaned(heard, 0.0)
@@ -52,45 +64,45 @@ class EchoCanceller:
         self._heard = np.concatenate((self._heard[FRAME:], heard))
         if self._path:
             pcm, level = self._cancel(self._path, heard)
-            explained = level
+            explained = min(level, 0.5 * heard_rms)
         else:
-            pcm, level, explained = (
-                heard,
-                self._suspicion.level(heard_rms, power(played) ** 0.5 - 1e-4, self._noise_rms),
-                0.0,
-            )
+            pcm, level, explained = heard, self._suspicion.level(heard_rms, rms(played), self._noise_rms), 0.0
         self._left = np.concatenate((self._left[FRAME:], pcm))
         if self._trial:
             level = max(level, self._try(self._trial, heard, pcm))
-        elif power(pcm) ** 0.5 > max(3 * self._noise_rms, min(explained, 0.5 * heard_rms)):
-            level = max(level, self._search())
+        elif rms(pcm) > max(3 * self._noise_rms, explained) and self._search():
+            level = max(level, CEILING)
         return Cleaned(pcm, level)
 
     def _cancel(self, path: EchoPath, heard: Pcm) -> tuple[Pcm, float]:
         left, level = path.cancel(heard, self._played, self._noise_rms)
-        path.evidence = min(path.evidence + _gained(heard, left), _MOST_EVIDENCE)
-        if path.evidence < 0:
+        self._evidence = min(self._evidence + _evidence(heard, left), _MOST_EVIDENCE)
+        if self._evidence < 0:
             self._path, self._suspicion = None, Suspicion()
         return (left if power(left) < 2 * power(heard) else heard), level
 
     def _try(self, trial: EchoPath, heard: Pcm, pcm: Pcm) -> float:
         left, level = trial.cancel(heard, self._played, self._noise_rms)
-        trial.evidence += _gained(pcm, left)
-        self._tried += 1
-        if trial.evidence > _PROVEN:
-            self._path, self._trial = trial, None
-        elif trial.evidence < -1.5 or self._tried > _TRIAL_FRAMES:
+        self._trial_evidence += _evidence(pcm, left)
+        if self._trial_evidence > _PROVEN:
+            self._path, self._evidence, self._trial = trial, self._trial_evidence, None
+        elif self._trial_evidence < _DISPROVEN or self._frames > self._trial_ends:
             self._trial = None
-        return level if trial.evidence > 0.5 else min(level, CEILING)
+        return level if self._trial_evidence > 0.5 else min(level, CEILING)
 
-    def _search(self) -> float:
-        self._unexplained += 1
-        if self._unexplained % 2 or (delay := find_delay(self._left, self._played)) is None:
-            return 0.0
-        self._trial, self._tried = EchoPath(delay, self._heard, self._played), 0
-        return CEILING
+    def _search(self) -> bool:
+        """Put a path on trial if what is left of the last frames matches what we played."""
+        if self._searches < 1 or self._frames % 2:
+            return False
+        self._searches -= 1
+        if (delay := find_delay(self._left, self._played)) is None:
+            return False
+        self._searches -= _TRIAL_COST if self._path else 0
+        self._trial = EchoPath(delay, self._heard, self._played)
+        self._trial_evidence, self._trial_ends = 0.0, self._frames + _TRIAL_FRAMES
+        return True
 
 
-def _gained(before: Pcm, after: Pcm) -> float:
+def _evidence(before: Pcm, after: Pcm) -> float:
     """Bounded, so that no one frame proves or condemns a path."""
     return max(-1.0, min(1.5, math.log(power(before) / power(after))))

@@ -1,6 +1,7 @@
 """Whether the line echoes what we play, and how late."""
 
 import numpy as np
+from numpy.fft import irfft, rfft
 
 from ringback_codecs import FRAME, Pcm
 
@@ -23,9 +24,9 @@ def find_delay(heard: Pcm, played: Pcm) -> int | None:
     """The lag in samples at which WINDOW of `heard` repeats HISTORY of `played`, if any. Both end now."""
     near, far = _whiten(heard * _TAPER), _whiten(played)
     lags = HISTORY - WINDOW
-    match = np.fft.irfft(far * near.conj())[lags:0:-1]
+    match = irfft(far * near.conj())[lags:0:-1]
     # Speech comes in pulses, so what chance alone gives differs from lag to lag.
-    near_power, far_power = ((np.fft.irfft(s) ** 2).reshape(-1, _BLOCK).sum(axis=1) for s in (near, far))
+    near_power, far_power = ((irfft(s) ** 2).reshape(-1, _BLOCK).sum(axis=1) for s in (near, far))
     chance = np.correlate(far_power, near_power[: WINDOW // _BLOCK])[::-1] / _BLOCK
     chance = np.maximum(chance[:-1], chance[1:]) + 0.05 * chance.max() + 1e-20
     score = match**2 / np.repeat(chance, _BLOCK)
@@ -34,7 +35,7 @@ def find_delay(heard: Pcm, played: Pcm) -> int | None:
 
 
 def _whiten(pcm: Pcm) -> np.ndarray:
-    spectrum = np.fft.rfft(pcm, HISTORY)
+    spectrum = rfft(pcm, HISTORY)
     size = np.convolve(np.abs(spectrum), np.ones(9, np.float32), "same")
     return np.asarray(spectrum / (size + 0.02 * size.mean() + 1e-9))
 
