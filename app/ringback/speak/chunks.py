@@ -1,0 +1,184 @@
+"""Cutting an answer into the pieces that are spoken, while the model is still writing it."""
+
+import re
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from ringback.speak.spoken_text import render
+from ringback.speak.spoken_text_markup import LINE_END, TAGS, WordReader
+from ringback.speak.spoken_text_numbers import OPENERS
+
+HEAD_WORDS = 2  # take about as long to say as the next few take to write
+LOOKAHEAD_WORDS = 2  # enough for a voice to run one word into the next
+LONGEST = 300  # characters, as rendered; Chatterbox turns to gibberish past about 350
+_RUN_WORDS = 10  # a head start is used up by the time that a slow model has written this many more
+_CLAUSE_WORDS = 4  # a shorter clause, spoken alone, sounds clipped
+_UNIT_WORDS = 5  # the most that are rendered together: "+44 20 7946 0958"
+
+_CLOSERS = "\"')\u2019\u201d»"
+_STOPS = (".", "!", "?", "…", "\u3002", "\uff01", "\uff1f", "\u061f", "\u0964")
+_PAUSES = (",", ";", ":", "\u2014", "\u3001", "\uff0c")
+_NEVER_LAST = re.compile(r"\W*(?:Mrs?|Ms|Prof|Mt|Rev|Capt|Sgt|(?i:e\.g|i\.e|vs|approx|ext|apt|ste))\.")
+_MAYBE_LAST = re.compile(
+    r"(?:\W*(?:[A-Z]|Dr|St|Ave|Rd|Blvd|Ln|Hwy|Jr|Sr|Inc|Ltd|Co|Corp|[Dd]ept|appt|etc|oz|lbs?|ft|sq|mins?|hrs?"
+    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Ph\.D|(?:[A-Z]\.)+[A-Z])"
+    r"|(?:.*\W)?(?:Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)|(?:.*[\W\d])?(?i:[ap]\.m))\."
+)
+_OPENER = re.compile(rf"(?:{OPENERS})\b")
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(frozen=True)
+class Chunk:
+    text: str  # canonical answer text
+    before: str = ""  # after a head start: the sentence's latest words in earlier chunks
+    after: str = ""  # and its next words, which the next chunk will start with
+    ends_sentence: bool = True
+    tags: tuple[str, ...] = ()  # the approved tags that stood here
+
+
+class Chunker:
+    """Gives the same chunks however the text is cut into deltas, each as soon as it is certain.
+
+    With `head_start` the first sentence comes in parts, for a voice that can join them. Sentences under `shortest`
+    characters wait for the next. The chunker needs `pronunciations` to keep their words together.
+    """
+
+    def __init__(self, head_start: bool, shortest: int = 0, pronunciations: Mapping[str, str] | None = None) -> None:
+        self._joining = head_start
+        self._shortest = shortest
+        self._pronunciations = pronunciations or {}
+        self._reader = WordReader()
+        self._words: list[str] = []
+        self._tags: list[tuple[int, str]] = []  # each with the number of words before it
+        self._parts: deque[str] = deque(maxlen=2)  # a voice needs no more of the sentence than that
+        self._first = True
+        self._ready: list[Chunk] = []
+
+    def feed(self, delta: str) -> list[Chunk]:
+        self._read(delta, last=False)
+        ready, self._ready = self._ready, []
+        return ready
+
+    def finish(self) -> list[Chunk]:
+        self._read("", last=True)
+        self._emit(len(self._words), ends_sentence=True)
+        ready, self._ready = self._ready, []
+        return ready
+
+    def _read(self, delta: str, *, last: bool) -> None:
+        for token in self._reader.feed(delta, last=last):
+            if token in TAGS:
+                self._tags = [*self._tags[-len(TAGS) :], (len(self._words), token)]
+            elif token == LINE_END:
+                self._end_line()
+            else:
+                self._add(token)
+
+    def _end_line(self) -> None:
+        if self._words:
+            if not self._words[-1].rstrip(_CLOSERS).endswith((*_STOPS, ":")):
+                self._words[-1] = self._words[-1].rstrip(",;") + "."
+            self._end_sentence()
+
+    def _add(self, word: str) -> None:
+        words = self._words
+        if words and _ends_before(words[-1], word):
+            self._end_sentence()
+        if word.strip(".,;:!?"):
+            words.append(word)
+            self._cut_early(len(words) - LOOKAHEAD_WORDS)
+        elif words and not words[-1].endswith(_STOPS + _PAUSES):
+            words[-1] += word  # parted from its word by markup
+        if words and _ends(words[-1]):
+            self._end_sentence()
+        elif sum(map(len, words)) + len(words) > LONGEST and len(words) > LOOKAHEAD_WORDS:
+            self._take(self._fit(len(words) - LOOKAHEAD_WORDS, whole=False), ends_sentence=False)
+
+    def _end_sentence(self) -> None:
+        if self._parts or len(" ".join(self._words)) >= self._shortest:
+            self._emit(len(self._words), ends_sentence=True)
+
+    def _cut_early(self, at: int) -> None:
+        if at < 1 or not (self._first or self._joining):
+            return
+        at_pause = self._words[at - 1].endswith(_PAUSES)
+        if not self._joining:
+            wanted = at_pause and at >= _CLAUSE_WORDS and len(" ".join(self._words[:at])) >= self._shortest
+        else:
+            wanted = at >= (HEAD_WORDS if self._first or at_pause else _RUN_WORDS)
+        if wanted and self._parts_cleanly(at):
+            self._emit(at, ends_sentence=False)
+
+    def _emit(self, count: int, *, ends_sentence: bool) -> None:
+        left = len(self._words) - count
+        while len(self._words) > left:
+            fit = self._fit(len(self._words) - left, whole=True)
+            self._take(fit, ends_sentence=ends_sentence and len(self._words) - fit == left)
+
+    def _fit(self, count: int, *, whole: bool) -> int:
+        """How many of the first `count` words make a chunk: all if `whole` and they fit, else up to a good cut."""
+        words = self._words
+        rendering = render(" ".join(words[:count]), self._pronunciations)
+        lengths = [0, *accumulate(len(word) + 1 for word in rendering.text.split())]
+        most = bisect_right([lengths[said] for said in rendering.word_counts], LONGEST)
+        if whole and most == count:
+            return count
+        if not most and len(words[0]) > 1:
+            half = len(words[0]) // 2
+            words[:1] = words[0][:half], words[0][half:]
+            return self._fit(1, whole=True)
+        pauses = [at for at in range(most, most // 3, -1) if words[at - 1].endswith(_PAUSES + _STOPS)]
+        # Only a few are tried: a text that is all numbers has no clean cut.
+        tries = [*pauses[:_UNIT_WORDS], *range(most, 0, -1)[: 2 * _UNIT_WORDS]]
+        return next((at for at in tries if self._parts_cleanly(at)), max(most, 1))
+
+    def _parts_cleanly(self, at: int) -> bool:
+        """Whether both sides of a cut have something to say, and say what they would have said together."""
+        left, right = self._words[max(at - _UNIT_WORDS, 0) : at], self._words[at : at + _UNIT_WORDS]
+        if not right or (_DIGIT.search(left[-1]) and not left[-1].endswith(_PAUSES)):
+            return False  # a number belongs with what it counts, and more digits may follow
+        first, second, both = (self._said(words) for words in (left, right, left + right))
+        return bool(first and second) and first + second == both
+
+    def _said(self, words: list[str]) -> list[str]:
+        return re.findall(r"\w+", render(" ".join(words), self._pronunciations).text)
+
+    def _take(self, count: int, *, ends_sentence: bool) -> None:
+        words = self._words[:count]
+        del self._words[:count]
+        if not self._said(words):
+            return
+        tags = dict.fromkeys(tag for at, tag in self._tags if at < count or not self._words)
+        self._tags = [(at - count, tag) for at, tag in self._tags if tag not in tags]
+        chunk = Chunk(" ".join(words), ends_sentence=ends_sentence, tags=tuple(tags))
+        if self._joining:
+            chunk = replace(chunk, before=" ".join(self._parts), after=" ".join(self._words[:LOOKAHEAD_WORDS]))
+            self._parts.append(chunk.text)
+        if ends_sentence:
+            self._joining = False
+            self._parts.clear()
+        self._first = False
+        self._ready.append(chunk)
+
+
+def split(text: str, shortest: int = 0, pronunciations: Mapping[str, str] | None = None) -> list[Chunk]:
+    """The chunks that a stream of `text` gives without a head start."""
+    chunker = Chunker(head_start=False, shortest=shortest, pronunciations=pronunciations)
+    return chunker.feed(text) + chunker.finish()
+
+
+def _ends(word: str) -> bool:
+    """Whether `word` ends a sentence whatever follows."""
+    if word in ("No.", "no.") or _NEVER_LAST.fullmatch(word) or _MAYBE_LAST.fullmatch(word):
+        return False
+    return word.rstrip(_CLOSERS).endswith(_STOPS)
+
+
+def _ends_before(word: str, following: str) -> bool:
+    if word in ("No.", "no."):
+        return not following[0].isdecimal()
+    return bool(_MAYBE_LAST.fullmatch(word) and _OPENER.match(following))
