@@ -1,18 +1,36 @@
 """An agent: who answers, what it knows, how it sounds and what it can do."""
 
-from pathlib import Path
-from typing import Literal, Self
+# ruff: noqa: RUF012 - pydantic copies a field's default
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+import re
+from collections.abc import Callable, Mapping
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar, get_args, overload
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import Field, ValidationError, field_validator
 
 from ringback.errors import RingbackError, explain
 from ringback.events import Cue
+from ringback.hours import Hours, say_date, say_time
 from ringback.settings import Verbosity
 from ringback.textfiles import read_yaml
+from ringback.think.tools.functions import function_tool
+from ringback.think.tools.section import Section, suggest
+from ringback.think.tools.specs import Endpoint, McpServer
+from ringback.think.tools.tool import Speed, Tool
+
+BuiltinTool = Literal["current_time", "opening_hours", "calculate", "take_message", "end_call"]
+Function = TypeVar("Function", bound=Callable[..., object])
+
+MOST_VALUES = 50_000  # in an agent file once its YAML aliases are followed, which can multiply a small file
+DEEPEST = 30  # levels of nesting; the deepest real use is a request body
 
 
-class Agent(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Agent(Section):
+    _may_be_empty = frozenset({"greeting", "prompt", "acknowledgement_text"})
+    _functions: tuple[Tool, ...] = ()
 
     slug: str = Field("agent", pattern=r"^[\w-]{1,64}$")
     name: str = "Sam"
@@ -45,6 +63,14 @@ class Agent(BaseModel):
     progress_first_secs: float = Field(2.0, gt=0)
     progress_second_secs: float = Field(6.0, gt=0)
 
+    timezone: str | None = None  # the machine's
+    hours: dict[str, str] = {}
+    holidays: dict[date, str] = {}
+
+    builtin_tools: list[BuiltinTool] = list(get_args(BuiltinTool))
+    tools: list[Endpoint] = []
+    mcp_servers: list[McpServer] = []
+
     @classmethod
     def from_file(cls, path: str | Path) -> Self:
         """Read an agent's YAML. Files that it names are found beside it."""
@@ -52,6 +78,8 @@ class Agent(BaseModel):
         fields = read_yaml(path)
         if not isinstance(fields, dict):
             raise RingbackError(f"{path} should hold keys such as 'greeting: Hello.' `ringback init` writes an example")
+        if _too_large(fields):
+            raise RingbackError(f"{path} has more than {MOST_VALUES} values or {DEEPEST} levels of nesting")
         try:
             agent = cls.model_validate(fields)
         except ValidationError as error:
@@ -63,4 +91,107 @@ class Agent(BaseModel):
         agent.cues = {cue: folder / file.expanduser() for cue, file in agent.cues.items()}
         if agent.voice.endswith(".onnx"):
             agent.voice = str(folder / Path(agent.voice).expanduser())
+        for server in agent.mcp_servers:
+            server.cwd = folder / server.cwd.expanduser()
         return agent
+
+    @overload
+    def tool(self, function: Function, /) -> Function: ...
+
+    @overload
+    def tool(
+        self,
+        *,
+        name: str | None = None,
+        speed: Speed = "fast",
+        timeout: float | None = None,
+        writes: bool = False,
+        confirm: bool | str = False,
+        delegated: bool = False,
+        bind: Mapping[str, str] | None = None,
+    ) -> Callable[[Function], Function]: ...
+
+    def tool(self, function: Function | None = None, /, **options: Any) -> Function | Callable[[Function], Function]:
+        """Let the chat model call this function. Its docstring and signature describe it; it is returned unchanged."""
+
+        def add(function: Function) -> Function:
+            tool = function_tool(function, **options)
+            if any(other.name == tool.name for other in self._functions):
+                raise RingbackError(f"agent {self.slug} already has a tool called {tool.name}: give one a name=")
+            self._functions += (tool,)
+            return function
+
+        return add if function is None else add(function)
+
+    @property
+    def functions(self) -> tuple[Tool, ...]:
+        """The tools that `tool` has added."""
+        return self._functions
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.timezone) if self.timezone else None)
+
+    def describe_time(self, moment: datetime) -> str:
+        """For the system prompt: the local date and time, and whether the business is open."""
+        now = self.local(moment)
+        text = f"It is {say_time(now)} on {say_date(now)}, {now.year}, local time."
+        if self.hours:
+            return f"{text} The business is {Hours(self.hours, self.holidays).status(now)}."
+        if now.date() in self.holidays:
+            return f"{text} The business is closed today for {self.holidays[now.date()] or 'a holiday'}."
+        return text
+
+    @field_validator("numbers")
+    @classmethod
+    def _as_twilio_writes_them(cls, numbers: list[str]) -> list[str]:
+        return [re.sub(r"[ ().-]", "", text) if re.fullmatch(r"\+?[\d ().-]+", text) else text for text in numbers]
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            hint = suggest(name, available_timezones()) or ": use a name such as Europe/London"
+            raise ValueError(f"unknown time zone {name!r}{hint}") from None
+        return name
+
+    @field_validator("hours", mode="before")
+    @classmethod
+    def _readable_hours(cls, written: Any) -> dict[str, str]:
+        if isinstance(written, list) and all(isinstance(line, dict) for line in written):
+            written = {days: times for line in written for days, times in line.items()}
+        if not isinstance(written, dict):
+            raise ValueError("should be lines such as 'mon-fri: 9:00-17:30'")
+        week = {
+            str(days): ", ".join(map(str, times)) if isinstance(times, list) else str(times)
+            for days, times in written.items()
+        }
+        Hours(week, {})
+        return week
+
+    @field_validator("holidays", mode="before")
+    @classmethod
+    def _named_dates(cls, written: Any) -> dict[date, Any]:
+        if isinstance(written, str):
+            written = written.split(",")
+        holidays = {}
+        for entry in written if isinstance(written, list) else [written]:
+            for day, name in entry.items() if isinstance(entry, dict) else [(entry, "")]:
+                try:
+                    holidays[date.fromisoformat(str(day).strip())] = name
+                except ValueError:
+                    raise ValueError(f"{day!r} should be a date such as 2030-12-25") from None
+        return holidays
+
+
+def _too_large(fields: object) -> bool:
+    level, count = [fields], 0
+    for _ in range(DEEPEST):
+        inner: list[object] = []
+        for value in level:
+            inner += value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+            if count + len(inner) > MOST_VALUES:
+                return True
+        level, count = inner, count + len(inner)
+    return bool(level)

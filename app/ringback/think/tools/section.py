@@ -1,0 +1,56 @@
+"""A part of an agent file, read as people write it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any, ClassVar, get_origin
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+
+class Section(BaseModel):
+    """An empty value means the default, text stands for a list, and a misspelt key is told the right one."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    _may_be_empty: ClassVar[frozenset[str]] = frozenset()  # keys where "" is a choice, not an omission
+
+    @model_validator(mode="before")
+    @classmethod
+    def _forgive(cls, written: Any) -> Any:
+        if isinstance(written, cls):
+            return written
+        written = cls._expand(written or {})
+        if not isinstance(written, dict):
+            raise ValueError(f"should hold keys such as {', '.join(list(cls.model_fields)[:3])}")
+        if unknown := [str(key) for key in written if key not in cls.model_fields]:
+            raise ValueError("; ".join(f"unknown key {key!r}{suggest(key, cls.model_fields)}" for key in unknown))
+        fields = {}
+        for key, value in written.items():
+            if value is None or (value == "" and key not in cls._may_be_empty):
+                continue
+            if get_origin(cls.model_fields[key].annotation) is list:
+                value = _as_list(value)
+            fields[key] = value
+        return fields
+
+    @classmethod
+    def _expand(cls, written: Any) -> Any:
+        """Turn this section's own shorthands into its keys."""
+        return written
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of an error message about `word`, or "" when nothing is like it."""
+    lowered = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(word[:100].lower(), lowered, n=1)
+    return f" (did you mean {lowered[close[0]]!r}?)" if close else ""
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    if isinstance(value, dict):
+        if value and all(isinstance(item, dict) for item in value.values()):
+            return [{"name": name, **item} for name, item in value.items()]
+        return [value] if value else []
+    return value
