@@ -1,17 +1,96 @@
-"""What the routes share: the runtime, the store, and whether they are ready."""
+"""What the routes share, and the background task that makes it ready."""
 
+import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ringback.events import Sink
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ringback.errors import RingbackError
+from ringback.events import CallEnded, Event, Receipt, Sink
+from ringback.store.database import Store
+from ringback.store.writer import EventWriter
 
 if TYPE_CHECKING:
     from ringback.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
+_STOP_DEADLINE_S = 15.0  # longer than the writer's own, and within most platforms' wait before SIGKILL
 
+
+@dataclass
 class Service:
-    def __init__(self, runtime: "Runtime", sinks: Sequence[Sink] = ()) -> None:
-        self.runtime, self.sinks, self.ready = runtime, [*sinks], True
+    runtime: "Runtime"
+    ready: bool = False
+    failure: str | None = None  # why it will never be ready
+    sinks: list[Sink] = field(default_factory=list)
+    store: Store | None = None
+
+
+class Loader:
+    """One task opens and holds the store and the runtime, since a tool must be closed by the task that opened it."""
+
+    def __init__(self, service: Service, data_dir: Path) -> None:
+        self._service, self._data_dir = service, data_dir
+        self._task: asyncio.Task[None] | None = None
+
+    @asynccontextmanager
+    async def lifespan(self, _: object) -> AsyncIterator[None]:
+        task = self._start()
+        try:
+            yield
+        finally:
+            task.cancel()
+            await asyncio.wait([task], timeout=_STOP_DEADLINE_S)
+
+    def middleware(self, app: ASGIApp) -> ASGIApp:
+        """A mounted app gets no lifespan: it starts at its first request, and stops with the event loop."""
+
+        async def start_first(scope: Scope, receive: Receive, send: Send) -> None:
+            if scope["type"] != "lifespan":
+                self._start()
+            await app(scope, receive, send)
+
+        return start_first
+
+    def _start(self) -> asyncio.Task[None]:
+        if self._task is None or self._task.cancelled():
+            self._task = asyncio.create_task(self._run(), name="ringback-service")
+        return self._task
+
+    async def _run(self) -> None:
+        service = self._service
+        try:
+            async with AsyncExitStack() as stack:
+                service.store = await asyncio.to_thread(Store.open, self._data_dir)
+                stack.callback(service.store.close)
+                writer = EventWriter(service.store, self._data_dir)
+                stack.push_async_callback(asyncio.to_thread, writer.close)
+                await stack.enter_async_context(service.runtime)
+                service.sinks, service.ready = [writer, log_progress], True
+                log.info("ready for calls")
+                await asyncio.Event().wait()
+        except RingbackError as error:
+            log.error("can't take calls: %s", error)
+            service.failure = str(error)
+        except Exception as error:
+            log.exception("can't take calls")
+            service.failure = f"starting failed with {type(error).__name__}: {error}"
+        finally:
+            service.ready = False
+
+
+def log_progress(event: Event) -> None:
+    """Logs travel further than the data folder does, so they get no words and no phone numbers."""
+    match event:
+        case Receipt():
+            stages = ", ".join(f"{stage} {ms}" for stage, ms in event.stages_ms.items())
+            wait = "" if event.wait_ms is None else f", wait {event.wait_ms} ms" + (f" ({stages})" if stages else "")
+            log.info("call %s turn %s %s%s", event.call_id, event.turn_id, event.outcome, wait)
+        case CallEnded():
+            log.info("call %s ended after %.0f s: %s", event.call_id, event.at_ms / 1000, event.reason)

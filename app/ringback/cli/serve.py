@@ -1,0 +1,109 @@
+"""`ringback serve`."""
+
+import errno
+import logging
+import os
+import secrets
+import socket
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ringback.errors import RingbackError
+
+if TYPE_CHECKING:
+    from starlette.applications import Starlette
+
+    from ringback.settings import Settings
+
+_SHUTDOWN_S = 10  # for calls whose sockets have been closed to write their last events
+
+
+def serve(
+    agent: Annotated[
+        str | None,
+        typer.Option(help="YAML files or module:attribute, with commas between. Default: RINGBACK_AGENT, or the demo."),
+    ] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default: PORT, or 8000.")] = None,
+    host: Annotated[str | None, typer.Option(help="Default: RINGBACK_HOST, or every interface.")] = None,
+) -> None:
+    """Answer calls from Twilio."""
+    from pydantic import SecretStr
+
+    from ringback.settings import Settings
+
+    flags = {"agent": agent, "port": port, "host": host}
+    settings = Settings.load().model_copy(update={name: value for name, value in flags.items() if value is not None})
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("ringback").setLevel(logging.INFO)
+    with _listen(settings.host, settings.port) as listener:
+        from ringback.server import create_app  # after binding, so that a busy port is reported at once
+
+        made_token = None if settings.operator_token else secrets.token_urlsafe(24)
+        if made_token:
+            settings.operator_token = SecretStr(made_token)
+        app = create_app(settings=settings)
+        typer.echo(_welcome(settings, listener.getsockname()[1], made_token))
+        _run(app, listener)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise RingbackError(f"port {port} is in use. Stop what has it, or pick another with --port") from error
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+        raise RingbackError(f"can't listen on {host} port {port}: {cause}. Check --host and --port") from error
+    # asyncio sets this only on sockets of its own making. Without it a `clear` can wait for the last frame's ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _welcome(settings: "Settings", port: int, made_token: str | None) -> str:
+    public = settings.public_url if settings.public_url and settings.public_url.startswith("https://") else None
+    webhook = f"{public or 'https://YOUR-PUBLIC-ADDRESS'}/voice"
+    steps = []
+    if not settings.twilio_auth_token:
+        steps.append(
+            "Set TWILIO_AUTH_TOKEN (Twilio's console shows it under Account Info), in the environment or in .env,\n"
+            "     and start again. Until then every call is refused."
+        )
+    if not public:
+        steps.append(
+            f"Give this server a public https address, such as the one that `ngrok http {port}` prints.\n"
+            "     Put it in RINGBACK_PUBLIC_URL if your proxy rewrites the host or the path."
+        )
+    steps.append(
+        'In Twilio\'s console, open Phone Numbers and pick your number. Set "A call comes in" to\n'
+        f"     Webhook, {webhook}, HTTP POST."
+    )
+    steps.append('Ring the number once this log says "ready for calls". The first start downloads the models.')
+    lines = [f"Ringback is listening on {settings.host}, port {port}.", f"Webhook URL: {webhook}"]
+    if made_token:
+        lines.append(f"Operator token for this run (set RINGBACK_OPERATOR_TOKEN to keep one): {made_token}")
+    return "\n".join([*lines, "", "Next:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)), ""])
+
+
+def _run(app: "Starlette", listener: socket.socket) -> None:
+    import uvicorn
+
+    from ringback.transport.twilio_stream import MAX_MESSAGE
+
+    class Server(uvicorn.Server):
+        async def on_tick(self, counter: int) -> bool:
+            return await super().on_tick(counter) or app.state.service.failure is not None
+
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,  # a GET webhook has the caller's number in its address
+        ws_per_message_deflate=False,  # μ-law hardly compresses, and every frame would pay for the attempt
+        ws_max_size=MAX_MESSAGE,
+        timeout_graceful_shutdown=_SHUTDOWN_S,
+    )
+    with suppress(KeyboardInterrupt):
+        Server(config).run([listener])
+    if app.state.service.failure:
+        raise RingbackError(app.state.service.failure)

@@ -1,0 +1,50 @@
+"""The tables, in types that SQLite and PostgreSQL share. A change here needs a migration in `migrations/versions`."""
+
+from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, Integer, MetaData, Table, Text
+
+_ROW_ID = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers rows only in a column typed INTEGER
+
+# Named constraints, since a later migration can't alter one that has no name.
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("started", DateTime, nullable=False, index=True),  # UTC, kept without a zone because SQLite has none
+    Column("agent", Text),
+    Column("caller", Text),
+    Column("dialled", Text),
+    Column("duration_ms", Integer),
+    Column("end_reason", Text),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("id", _ROW_ID, primary_key=True),
+    Column("call_id", Text, ForeignKey("calls.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("seq", Integer, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("body", Text, nullable=False),  # the whole event, as JSON
+)
+
+# The parts of a receipt that are worth a query. The whole of it is in `events`.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("id", _ROW_ID, primary_key=True),
+    Column("call_id", Text, ForeignKey("calls.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("turn_id", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("caller_text", Text, nullable=False),
+    Column("heard", Text, nullable=False),
+    Column("wait_ms", Integer),
+    Column("longest_silence_ms", Integer, nullable=False),
+)
