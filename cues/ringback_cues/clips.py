@@ -14,7 +14,7 @@ NAMES = tuple(RECIPES)
 
 LONGEST_S = 2
 LOUDEST_PEAK = 0.15  # levelled speech peaks at more than twice this
-LOUDEST_RMS = levels.SPEECH_RMS * levels.gain(-7)  # 6 dB under speech, and 1 dB for a voice's quieter sentences
+LOUDEST_RMS = levels.SPEECH_RMS * levels.gain(-10)  # 6 dB under speech, and 4 dB for a voice's quieter phrases
 QUIETEST_RMS = 0.01  # anything softer is lost on a telephone line
 _HEADROOM = 0.95  # μ-law rounds a sample by up to 3%
 _FADE = samples(0.01)

@@ -27,8 +27,8 @@ class Recipe:
 
 
 RECIPES = {
-    "dispatch": Recipe((494, 622), tone_s=0.085, peak=0.06),
-    "waiting": Recipe((440,), tone_s=0.22, peak=0.042, fade_s=0.05),
-    "timeout": Recipe((330,), tone_s=0.48, peak=0.06, fade_s=0.04),
-    "error": Recipe((554, 392), tone_s=0.165, peak=0.06),
+    "dispatch": Recipe((494, 622), tone_s=0.085, peak=0.044),
+    "waiting": Recipe((440,), tone_s=0.22, peak=0.03, fade_s=0.05),
+    "timeout": Recipe((330,), tone_s=0.48, peak=0.044, fade_s=0.04),
+    "error": Recipe((554, 392), tone_s=0.165, peak=0.044),
 }
