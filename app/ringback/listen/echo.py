@@ -14,7 +14,7 @@ from ringback_codecs.levels import rms
 _PROVEN = 6.0  # four good frames
 _DISPROVEN = -1.5  # two bad ones
 _MOST_EVIDENCE = 20.0  # so that an echo that has gone is forgotten within a word or two
-_TRIAL_FRAMES = 25
+_TRIAL_TOLL = 0.15  # a frame, so that a path that does nothing makes way in 200 ms
 
 # Searches are rationed: several at once for a new sound, then few, as it is nearly always the caller.
 _MOST_SEARCHES = 8.0
@@ -43,7 +43,7 @@ class EchoCanceller:
         self._evidence = self._trial_evidence = 0.0
         self._searches = _MOST_SEARCHES
         self._noise_rms = 0.01  # a noisy line's, until a quieter frame comes
-        self._frames = self._trial_ends = 0
+        self._frames = 0
         self._silent = HISTORY  # samples since anything played
 
     @property
@@ -83,10 +83,10 @@ class EchoCanceller:
 
     def _try(self, trial: EchoPath, heard: Pcm, pcm: Pcm) -> float:
         left, level = trial.cancel(heard, self._played, self._noise_rms)
-        self._trial_evidence += _evidence(pcm, left)
+        self._trial_evidence += _evidence(pcm, left) - _TRIAL_TOLL
         if self._trial_evidence > _PROVEN:
             self._path, self._evidence, self._trial = trial, self._trial_evidence, None
-        elif self._trial_evidence < _DISPROVEN or self._frames > self._trial_ends:
+        elif self._trial_evidence < _DISPROVEN:
             self._trial = None
         return level if self._trial_evidence > 0.5 else min(level, CEILING)
 
@@ -97,9 +97,11 @@ class EchoCanceller:
         self._searches -= 1
         if (delay := find_delay(self._left, self._played)) is None:
             return False
-        self._searches -= _TRIAL_COST if self._path else 0
-        self._trial = EchoPath(delay, self._heard, self._played)
-        self._trial_evidence, self._trial_ends = 0.0, self._frames + _TRIAL_FRAMES
+        if self._path:
+            self._searches -= _TRIAL_COST
+            self._path.distrust()
+        self._trial = EchoPath(delay, self._heard, self._played, self._path)
+        self._trial_evidence = 0.0
         return True
 
 

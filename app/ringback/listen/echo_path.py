@@ -31,23 +31,25 @@ def power(pcm: Pcm) -> float:
 class EchoPath:
     """Predicts each frame's echo before learning from it, so what it takes out is evidence that it is right."""
 
-    def __init__(self, delay: int, heard: Pcm, played: Pcm) -> None:
+    def __init__(self, delay: int, heard: Pcm, played: Pcm, before: "EchoPath | None") -> None:
         self.delay = delay  # samples
+        self._least_leak = before._least_leak if before else _LEAST_LEAK
         self._filter: Spectrum = np.zeros(_BLOCK // 2 + 1, np.complex64)
         self._known = np.zeros(_BLOCK // 2 + 1, np.float32)  # how well earlier fits pinned down each frequency
         self._memory: deque[tuple[Spectrum, Pcm]] = deque(maxlen=_MEMORY)
-        self._leaks = deque([1.0], maxlen=25)  # leftover over echo, in recent frames without the caller
+        self._leaks = deque([1.0], maxlen=40)  # leftover over echo, in recent frames without the caller
         self._misfit = np.zeros(2 * _SLIP + 1)  # of each slip, lately
         self._gain = self._envelope = 0.0
         self._learned = self._next_fit = self._doubt = 0  # frames
-        for end in range(FRAME, len(heard) + 1, FRAME):
-            self._memory.append((rfft(self._source(played, end - len(heard))), heard[end - FRAME : end]))
+        levels = frame_levels(heard)
+        for at in np.flatnonzero(levels >= 0.1 * levels.max()) * FRAME:  # quieter frames may be from before the echo
+            self._memory.append((rfft(self._source(played, at + FRAME - len(heard))), heard[at : at + FRAME]))
         self._fit(5)
 
     def cancel(self, heard: Pcm, played: Pcm, noise_rms: float) -> tuple[Pcm, float]:
         """The frame less its echo, and the RMS that leftover echo may reach. `played` ends with this frame."""
         self._envelope *= 0.7  # 3 dB a frame, for reflections later than the filter's end
-        share = min(_MARGIN * median_low(self._leaks), _UNCANCELLED)
+        share = self._share()
         around = self._source(played, margin=_SLIP)
         if not around.any():
             return heard, share * self._envelope
@@ -67,11 +69,22 @@ class EchoPath:
             excess = max(power(left) - 1.5 * noise_rms**2, 0) ** 0.5
             callerless = excess < level or kept < 0.1
             if callerless and kept < 0.5:
-                self._leaks.append(max(excess / self._envelope, _LEAST_LEAK))
+                self._leaks.append(excess / self._envelope)
+                self._least_leak = max(0.993 * self._least_leak, _LEAST_LEAK)  # 3 dB a second
             if callerless or self._learned < _MEMORY:
                 self._learn(spectrum, heard)
         self._doubt = 5 if kept > 2 and rms(echo) > 3 * noise_rms else self._doubt - 1
         return left, max(level, self._caution(around))
+
+    def distrust(self) -> None:
+        """Expect more leftover for some seconds: a path that has let our voice through may be on the move."""
+        self._least_leak = min(4 * self._least_leak, _UNCANCELLED / _MARGIN)
+
+    def _share(self) -> float:
+        """How much of the echo may be left. Distortion leaves most in the few loud frames, so those count too."""
+        leaks = sorted(self._leaks)
+        usual, high = leaks[(len(leaks) - 1) // 2], leaks[(len(leaks) - 1) * 7 // 8]
+        return min(_MARGIN * max(usual, high / 2, self._least_leak), _UNCANCELLED)
 
     def _caution(self, around: Pcm) -> float:
         """The whole echo's level, where playback starts or stops or the filter has just been wrong; else 0."""
