@@ -1,0 +1,55 @@
+import socket
+
+import pytest
+
+from ringback import server
+from ringback.cli.serve import serve
+from ringback.errors import RingbackError
+from web.stand_ins import FakeRuntime
+
+
+@pytest.fixture
+def started(tmp_path, monkeypatch, capsys):
+    """Serve until the models fail to load; gives what was printed and the app's settings."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("TWILIO_AUTH_TOKEN", "RINGBACK_PUBLIC_URL", "RINGBACK_OPERATOR_TOKEN", "RINGBACK_DATA_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    used = []
+
+    async def fail():
+        raise RingbackError("no such voice")
+
+    def create_app(settings):
+        used.append(settings)
+        return server.loading_app(FakeRuntime(fail), settings)
+
+    def start(**flags):
+        with pytest.raises(RingbackError, match="no such voice"):
+            serve(host="127.0.0.1", port=0, **flags)
+        return capsys.readouterr().out, used[0]
+
+    monkeypatch.setattr(server, "create_app", create_app)
+    return start
+
+
+def test_a_new_user_is_told_what_is_missing_and_given_an_operator_token(started):
+    printed, settings = started()
+    assert all(step in printed for step in ("Set TWILIO_AUTH_TOKEN", "public https address", "A call comes in"))
+    assert settings.operator_token.get_secret_value() in printed
+
+
+def test_a_configured_server_prints_its_webhook_and_no_secret(started, monkeypatch):
+    monkeypatch.setenv("TWILIO_AUTH_TOKEN", "hush-1")
+    monkeypatch.setenv("RINGBACK_OPERATOR_TOKEN", "hush-2")
+    monkeypatch.setenv("RINGBACK_PUBLIC_URL", "https://bot.example/")
+    monkeypatch.setenv("RINGBACK_AGENT", "environment.yaml")
+    printed, settings = started(agent="flag.yaml")
+    assert "Webhook URL: https://bot.example/voice" in printed
+    assert "hush" not in printed
+    assert "TWILIO_AUTH_TOKEN" not in printed
+    assert settings.agent == "flag.yaml"
+
+
+def test_a_port_in_use_is_explained():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(RingbackError, match=r"in use.*--port"):
+        serve(host="127.0.0.1", port=taken.getsockname()[1])

@@ -1,0 +1,119 @@
+import asyncio
+import functools
+import json
+
+from ringback.replay.clock import run_virtual
+from ringback.transport.line import HangUp, Key
+from ringback.transport.twilio_line import (
+    OUTBOX_CHARS,
+    SEND_DEADLINE_S,
+    START_DEADLINE_S,
+    TwilioLine,
+    wait_for_start,
+)
+
+KEY = '{"event": "dtmf", "dtmf": {"digit": "1"}}'
+STOP = '{"event": "stop"}'
+
+
+def virtual(test):
+    return functools.wraps(test)(lambda **fixtures: run_virtual(test(**fixtures)))
+
+
+class Socket:
+    def __init__(self, *incoming, send_takes=0.0, closed=False):
+        self.incoming, self.sent, self.send_takes, self.closed = asyncio.Queue(), [], send_takes, closed
+        for text in incoming:
+            self.incoming.put_nowait(text)
+
+    async def receive_text(self):
+        if (text := await self.incoming.get()) is None:
+            raise ConnectionError
+        return text
+
+    async def send_text(self, text):
+        if self.closed:
+            raise RuntimeError('Cannot call "send" once a close message has been sent.')
+        await asyncio.sleep(self.send_takes)
+        self.sent.append(json.loads(text)["event"])
+
+
+@virtual
+async def test_messages_go_out_in_order_and_empty_audio_does_not():
+    socket = Socket()
+    async with TwilioLine(socket, "MZ") as line:
+        line.play(b"")
+        line.play(b"\xff")
+        line.mark("m")
+        await asyncio.sleep(1)
+    assert socket.sent == ["media", "mark"]
+
+
+@virtual
+async def test_clear_overtakes_unsent_audio_and_keeps_its_marks():
+    socket = Socket(send_takes=0.1)
+    async with TwilioLine(socket, "MZ") as line:
+        for _ in range(50):
+            line.play(b"\xff" * 160)
+        line.mark("old")
+        await asyncio.sleep(0.05)
+        line.clear()
+        line.play(b"\xff")
+        await asyncio.sleep(10)
+    assert socket.sent == ["media", "clear", "mark", "media"]
+
+
+@virtual
+async def test_rubbish_is_skipped_and_stop_is_a_hang_up():
+    async with TwilioLine(Socket("{", KEY, STOP, None), "MZ") as line:
+        assert [await line.receive() for _ in range(3)] == [Key("1"), HangUp(), HangUp()]
+
+
+@virtual
+async def test_a_socket_that_closes_without_stop_is_a_dropped_line():
+    async with TwilioLine(Socket(None), "MZ") as line:
+        assert await line.receive() == HangUp(dropped=True)
+
+
+@virtual
+async def test_hanging_up_mid_reply_is_quiet_and_not_a_drop(caplog):
+    socket = Socket(closed=True)
+    async with TwilioLine(socket, "MZ") as line:
+        line.play(b"\xff")
+        await asyncio.sleep(0.1)
+        socket.incoming.put_nowait(STOP)
+        assert await line.receive() == HangUp()
+        line.play(b"\xff")
+    assert not caplog.records
+    assert asyncio.all_tasks() == {asyncio.current_task()}
+
+
+@virtual
+async def test_a_send_that_hangs_drops_the_line():
+    async with TwilioLine(Socket(send_takes=3600), "MZ") as line:
+        line.play(b"\xff")
+        assert await line.receive() == HangUp(dropped=True)
+    assert round(asyncio.get_running_loop().time()) == SEND_DEADLINE_S
+
+
+@virtual
+async def test_a_full_outbox_drops_the_line():
+    async with TwilioLine(Socket(), "MZ") as line:
+        for _ in range(OUTBOX_CHARS // 8000):
+            line.play(b"\xff" * 8000)
+        assert await line.receive() == HangUp(dropped=True)
+
+
+@virtual
+async def test_a_slow_reader_holds_the_socket_back_and_loses_nothing():
+    socket = Socket(*[KEY] * 1000, STOP)
+    async with TwilioLine(socket, "MZ") as line:
+        await asyncio.sleep(1)
+        assert not socket.incoming.empty()
+        assert [await line.receive() for _ in range(1001)] == [Key("1")] * 1000 + [HangUp()]
+
+
+@virtual
+async def test_waiting_for_start_has_a_deadline():
+    assert await wait_for_start(Socket('{"event": "connected"}', KEY)) is None
+    assert round(asyncio.get_running_loop().time()) == START_DEADLINE_S

@@ -1,0 +1,180 @@
+import asyncio
+import json
+from urllib.parse import urlencode
+
+import pytest
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.testclient import TestClient
+from starlette.websockets import WebSocketDisconnect
+
+from ringback.replay.clock import run_virtual
+from ringback.server import build_app
+from ringback.transport.line import CallInfo
+from ringback.web import phone
+from ringback.web.incoming import MAX_BODY
+from web.stand_ins import (
+    FIELDS,
+    PUBLIC,
+    FakeRuntime,
+    connect,
+    key,
+    make_settings,
+    post,
+    ring,
+    signed,
+    start,
+    twiml,
+    verbs,
+    whole_call,
+)
+
+
+def serving(runtime=None, mount=None, **settings):
+    app = build_app(runtime or FakeRuntime(), make_settings(**settings))
+    return TestClient(Starlette(routes=[Mount(mount, app)]) if mount else app)
+
+
+def test_the_webhook_connects_a_stream_and_falls_through_to_an_apology():
+    response = post(serving(), "/voice")
+    assert verbs(response) == ["Connect", "Say", "Hangup"]
+    assert twiml(response).find("Connect").get("action") == f"{PUBLIC}/after"
+    assert twiml(response).find("Connect/Stream").get("url") == "wss://bot.example/media"
+
+
+@pytest.mark.parametrize("path", ["/voice/", "/voice?b=%20x+y&a="])
+def test_a_stray_slash_and_a_query_are_signed_as_sent(path):
+    assert "Connect" in verbs(post(serving(), path))
+
+
+def test_repeated_and_non_ascii_fields_are_signed():
+    assert "Connect" in verbs(post(serving(), "/voice", fields=[*FIELDS, ("Tag", "é&="), ("Tag", "a")]))
+
+
+def test_a_get_has_its_fields_in_the_query():
+    path = f"/voice?{urlencode(FIELDS)}"
+    assert "Connect" in verbs(serving().get(path, headers=signed(PUBLIC + path)))
+
+
+@pytest.mark.parametrize(
+    ("public_url", "mount", "headers", "root"),
+    [
+        (None, None, {"Host": "a.example"}, "https://a.example"),
+        (None, None, {"Host": "a.example:8000"}, "http://a.example:8000"),
+        (None, None, {"X-Forwarded-Host": "a.example, inner", "X-Forwarded-Prefix": "/bot"}, "https://a.example/bot"),
+        (None, None, {"Forwarded": 'for=x;host="a.example";proto=https, host=inner'}, "https://a.example"),
+        (None, "/phone", {"Host": "a.example"}, "https://a.example/phone"),
+        (PUBLIC, None, {"X-Forwarded-Host": "a.example"}, PUBLIC),
+        (f"{PUBLIC}/stripped", None, {}, f"{PUBLIC}/stripped"),
+        (PUBLIC, "/phone", {}, f"{PUBLIC}/phone"),
+        (f"{PUBLIC}/phone", "/phone", {}, f"{PUBLIC}/phone"),
+    ],
+)
+def test_the_public_address_is_found_behind_proxies_and_mounts(public_url, mount, headers, root):
+    response = post(
+        serving(mount=mount, public_url=public_url), f"{mount or ''}/voice", f"{root}/voice", headers=headers
+    )
+    assert twiml(response).find("Connect").get("action") == f"{root}/after"
+    assert twiml(response).find("Connect/Stream").get("url") == f"wss://{root.split('://')[1]}/media"
+
+
+@pytest.mark.parametrize("path", ["/voice", "/after"])
+def test_unsigned_and_altered_webhooks_are_refused_with_the_reason(path):
+    unsigned = serving().post(path, content=urlencode(FIELDS))
+    altered = serving().post(path, content=urlencode(FIELDS[:2]), headers=signed(PUBLIC + path, FIELDS))
+    assert (unsigned.status_code, altered.status_code) == (403, 403)
+    assert "X-Twilio-Signature" in unsigned.text
+    assert PUBLIC + path in altered.text
+
+
+def test_a_shared_key_signature_is_refused_by_name():
+    headers = {"X-Twilio-Signature": "x", "X-Twilio-Webhooks-Signature-Settings": "key=k,algorithm=HMAC_SHA256"}
+    response = post(serving(), "/voice", headers=headers)
+    assert (response.status_code, "shared key" in response.text) == (403, True)
+
+
+def test_with_no_auth_token_everything_is_refused():
+    client = serving(twilio_auth_token=None)
+    response = post(client, "/voice")
+    assert (response.status_code, "TWILIO_AUTH_TOKEN is not set" in response.text) == (403, True)
+    with pytest.raises(WebSocketDisconnect), connect(client):
+        pass
+
+
+def test_a_huge_body_and_a_missing_call_sid_are_refused():
+    assert post(serving(), "/voice", fields=[*FIELDS, ("x", "y" * MAX_BODY)]).status_code == 413
+    assert post(serving(), "/voice", fields=FIELDS[1:]).status_code == 400
+
+
+def test_the_stream_brings_the_webhooks_caller_to_any_server():
+    runtime = FakeRuntime()
+    with connect(serving(runtime)) as socket:
+        socket.send_bytes(b"not text")
+        socket.send_json(start(ring(serving())))
+        assert socket.receive_json() == {"event": "media", "streamSid": "MZ1", "media": {"payload": "/w=="}}
+    assert runtime.calls == [CallInfo("CA1", "+15550100", "+15550199")]
+
+
+def test_an_unsigned_upgrade_is_refused():
+    with pytest.raises(WebSocketDisconnect), serving().websocket_connect("/media"):
+        pass
+
+
+def test_a_missing_stolen_or_spent_token_never_reaches_the_runtime():
+    runtime = FakeRuntime()
+    client = serving(runtime)
+    token = ring(client)
+    answers = []
+    for message in (start(""), start(token, "CA2"), start(token), start(token)):
+        with connect(client) as socket:
+            socket.send_json(message)
+            answers.append(socket.receive()["type"])
+    assert answers == ["websocket.close", "websocket.close", "websocket.send", "websocket.close"]
+    assert len(runtime.calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("last", "after"),
+    [(key("1"), ["Hangup"]), ({"event": "stop"}, ["Hangup"]), (key("2"), ["Say", "Hangup"])],
+    ids=["goodbye", "caller hung up", "crash"],
+)
+def test_only_a_failed_call_ends_with_an_apology(last, after):
+    client = serving()
+    with connect(client) as socket:
+        socket.send_json(start(ring(client)))
+        socket.receive_json()
+        socket.send_json(last)
+        assert socket.receive()["type"] == "websocket.close"
+        assert verbs(post(client, "/after")) == after
+
+
+def test_a_forgotten_call_gets_the_apology(monkeypatch):
+    monkeypatch.setattr(phone, "REMEMBERED_ENDINGS", 1)
+    client = serving()
+    whole_call(client)
+    whole_call(client, call_sid="CA2")
+    assert verbs(post(client, "/after")) == ["Say", "Hangup"]
+
+
+def stream_in_virtual_time(client, *incoming):
+    """What the app sends to a socket that says only this."""
+    headers = [(name.lower().encode(), value.encode()) for name, value in signed("wss://bot.example/media").items()]
+    scope = {"type": "websocket", "path": "/media", "query_string": b"", "headers": headers}
+    sent, inbox = asyncio.Queue(), asyncio.Queue()
+    for message in ({"type": "websocket.connect"}, *incoming):
+        inbox.put_nowait(message)
+    run_virtual(client.app(scope, inbox.get, sent.put))
+    return [sent.get_nowait()["type"] for _ in range(sent.qsize())]
+
+
+def test_a_socket_that_never_starts_is_closed():
+    assert stream_in_virtual_time(serving()) == ["websocket.accept", "websocket.close"]
+
+
+def test_a_stream_that_dies_ends_with_an_apology():
+    runtime = FakeRuntime()
+    client = serving(runtime)
+    opening = {"type": "websocket.receive", "text": json.dumps(start(ring(client)))}
+    stream_in_virtual_time(client, opening, {"type": "websocket.disconnect", "code": 1006})
+    assert len(runtime.calls) == 1
+    assert verbs(post(client, "/after")) == ["Say", "Hangup"]
