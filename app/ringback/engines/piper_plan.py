@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from os.path import commonprefix
 
 import numpy as np
 import piper
@@ -111,7 +110,8 @@ class Planner:
 def _carry_on(opening: Plan, plan: Plan) -> Plan:
     """Two renders of the same words differ in phase, so their samples can't be joined; their priors can."""
     join = opening.ends[-1]
-    shared = min(len(commonprefix([opening.phonemes, plan.phonemes])), plan.ends[-1])
+    most = min(len(opening.phonemes), plan.ends[-1])
+    shared = next((at for at in range(most) if opening.phonemes[at] != plan.phonemes[at]), most)
     if join > shared or join >= plan.ends[-1]:
         return plan
     seam = next((at for at in range(join, shared) if opening.frame(at) >= opening.frame(join) + _HANDOVER), shared)
