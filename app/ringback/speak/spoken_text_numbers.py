@@ -169,7 +169,7 @@ def _code(match: Match) -> str:
             said.append(run if word else ".".join(run.upper()))
         else:
             is_count = len(runs) == 2 and len(run) <= 2 and not run.startswith("0")
-            said.append(run if is_count or any(is_word) else digits(run))
+            said.append(_number(run) if is_count or (any(is_word) and len(run) <= 3) else digits(run))
     return re.sub(r"(?<!\.)\bA ", "A-", " ".join(said))  # a lone "A" would be read as the article
 
 
