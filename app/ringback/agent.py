@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar, get_args, overload
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args, overload
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import Field, ValidationError, field_validator
@@ -15,6 +15,7 @@ from ringback.errors import RingbackError, explain
 from ringback.events import Cue
 from ringback.hours import Hours, say_date, say_time
 from ringback.settings import Verbosity
+from ringback.speak.phrases import Kind
 from ringback.textfiles import read_yaml
 from ringback.think.tools.functions import function_tool
 from ringback.think.tools.section import Section, suggest
@@ -54,6 +55,7 @@ class Agent(Section):
     voice: str = "en_US-ljspeech-medium"
     reference_voice: Path | None = None
     pronunciations: dict[str, str] = {}
+    phrases: dict[Kind, Annotated[list[str], Field(min_length=1)]] = {}
     cues: dict[Cue, Path] = {}
 
     filler_verbosity: Verbosity | None = None
