@@ -6,6 +6,7 @@ import pytest
 
 from ringback.engines.scheduler import Urgency
 from ringback.replay.clock import ModelledScheduler, run_virtual
+from ringback.think.tools.functions import function_tool
 
 
 def now():
@@ -34,6 +35,17 @@ def test_quick_work_in_a_thread_takes_no_time_and_does_not_time_out():
         return await asyncio.wait_for(asyncio.to_thread(sum, range(200_000)), 0.001), now()
 
     assert run_virtual(main()) == (sum(range(200_000)), 0)
+
+
+def test_a_sync_tool_takes_no_time_and_does_not_time_out():
+    def add_up() -> int:
+        """Work for some milliseconds."""
+        return sum(n for n in range(500_000))
+
+    async def main():
+        return await asyncio.wait_for(function_tool(add_up).run({}, None), 0.001), now()
+
+    assert run_virtual(main()) == (sum(range(500_000)), 0)
 
 
 def test_a_thread_that_hangs_still_times_out(monkeypatch):

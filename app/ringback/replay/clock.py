@@ -3,6 +3,7 @@
 import asyncio
 import math
 import selectors
+import threading
 import time
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ T = TypeVar("T")
 LATENCIES: Mapping[Work, float] = {"recognise": 0.25, "recheck": 0.5, "speak": 0.04, "embed": 0.005, "load": 0.0}
 _QUICK_S = 1.0  # work in a thread that is done this soon takes no virtual time, however busy the machine is
 _POLL_S = 0.01  # half a frame
+_TOOL_THREAD = "tool "  # a sync tool gets a thread of its own, named like this, and no executor
 
 
 def run_virtual(main: Coroutine[Any, Any, T]) -> T:
@@ -47,11 +49,14 @@ class _Clock(selectors.DefaultSelector):
     def __init__(self) -> None:
         super().__init__()
         self.now = 0.0
-        self.threads: dict[asyncio.Future[Any], tuple[float, float]] = {}  # when each job began: virtual, wall
+        self.jobs: dict[object, tuple[float, float]] = {}  # in the executor, with when each began: virtual, wall
+        self._tools: dict[object, tuple[float, float]] = {}  # likewise for threads that run a tool
+        self._older = set(threading.enumerate())
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
         if timeout is None:
             return super().select(None)
+        horizon = self._horizon()  # first, so that a thread which has just ended is sure to be seen by the poll
         if (ready := super().select(0)) or timeout == 0:
             return ready
         if len(self.get_map()) > 1:  # a socket or a pipe, besides the loop's own
@@ -59,7 +64,7 @@ class _Clock(selectors.DefaultSelector):
             ready = super().select(timeout)
             self.now += min(timeout, time.monotonic() - began)
             return ready
-        if (allowed := self._horizon() - self.now) < timeout:
+        if (allowed := horizon - self.now) < timeout:
             ready = super().select(_POLL_S)
         self.now += max(0.0, min(timeout, allowed))
         return ready
@@ -67,8 +72,10 @@ class _Clock(selectors.DefaultSelector):
     def _horizon(self) -> float:
         """The latest virtual time that the jobs in threads have really reached."""
         wall = time.monotonic()
-        reached = (at + (wall - began if wall - began > _QUICK_S else 0) for at, began in self.threads.values())
-        return min(reached, default=math.inf)
+        tools = (t for t in threading.enumerate() if t.name.startswith(_TOOL_THREAD) and t not in self._older)
+        self._tools = {thread: self._tools.get(thread, (self.now, wall)) for thread in tools}
+        running = (*self.jobs.values(), *self._tools.values())
+        return min((at + (wall - began if wall - began > _QUICK_S else 0) for at, began in running), default=math.inf)
 
 
 class _VirtualLoop(asyncio.SelectorEventLoop):
@@ -85,6 +92,6 @@ class _VirtualLoop(asyncio.SelectorEventLoop):
 
     def run_in_executor(self, *args: Any) -> asyncio.Future[Any]:  # type: ignore[override]
         job: asyncio.Future[Any] = super().run_in_executor(*args)
-        self._clock.threads[job] = (self.time(), time.monotonic())
-        job.add_done_callback(self._clock.threads.pop)
+        self._clock.jobs[job] = (self.time(), time.monotonic())
+        job.add_done_callback(self._clock.jobs.pop)
         return job

@@ -1,0 +1,110 @@
+"""`ringback replay`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ringback.errors import RingbackError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from ringback.replay.runner import Replayed
+
+
+def replay(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Fixtures, folders of them, recordings or Media Streams logs."),
+    ],
+    agent: Annotated[
+        str | None,
+        typer.Option(help="A YAML file or file.py:attribute, for fixtures that name none. Default: the demo agent."),
+    ] = None,
+    url: Annotated[str | None, typer.Option(help="Phone the server at this address, in real time.")] = None,
+    real_model: Annotated[
+        bool, typer.Option("--real-model", help="Use RINGBACK_LLM_URL, even where a fixture scripts the model.")
+    ] = False,
+    wav: Annotated[Path | None, typer.Option(help="Write the call here: caller left, agent right.")] = None,
+    events: Annotated[Path | None, typer.Option(help="Write the call's events here, as JSON lines.")] = None,
+) -> None:
+    """Play calls to an agent through a simulated Twilio, and check what happens."""
+    files = [file for path in paths for file in _files(path)]
+    if len(files) > 1 and (wav or events):
+        raise RingbackError(f"--wav and --events are for one call, and these are {len(files)}")
+    if url and (agent or real_model):
+        raise RingbackError("--agent and --real-model are for a replay in process: the server at --url has its own")
+
+    import asyncio
+
+    from rich.console import Console
+
+    from ringback.replay.runner import InProcessOnlyError, replay_in_process, replay_live
+    from ringback.settings import Settings
+
+    console, tally = Console(markup=False, emoji=False, highlight=False), Counter[str]()
+    for file in files:
+        try:
+            if url:
+                replayed = asyncio.run(replay_live(file, url, Settings.load()))
+            else:
+                replayed = replay_in_process(file, agent=agent, real_model=real_model)
+        except InProcessOnlyError as error:
+            if len(files) == 1:
+                raise
+            console.print(f"SKIP {error}", style="yellow", soft_wrap=True)
+            tally["skipped"] += 1
+            continue
+        _report(console, file, replayed, conversation=len(files) == 1, live=bool(url))
+        _save(replayed, wav, events)
+        tally["failed" if replayed.problems else "passed"] += 1
+    if len(files) > 1:
+        console.print(", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
+    if tally["failed"] or not tally["passed"]:
+        raise typer.Exit(1)
+
+
+def _files(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise RingbackError(f"there is no file or folder {path}")
+    if fixtures := sorted([*path.glob("*.yaml"), *path.glob("*.yml")]):
+        return fixtures
+    raise RingbackError(f"{path} has no .yaml fixtures in it")
+
+
+def _report(console: "Console", file: Path, replayed: "Replayed", *, conversation: bool, live: bool) -> None:
+    from ringback.replay.transcript import print_transcript, printable
+
+    if conversation or replayed.problems:
+        if replayed.events is None:
+            console.print(
+                "Set RINGBACK_OPERATOR_TOKEN to the server's to see the conversation and verify its receipts."
+            )
+        else:
+            print_transcript(replayed.events, console)
+            console.print(
+                "Times are measured." if live else "Times are modelled: --url measures real ones.", style="dim"
+            )
+    verdict, style = ("FAIL", "bold red") if replayed.problems else ("PASS", "green")
+    console.print(f"{verdict} {printable(str(file))}", style=style, soft_wrap=True)
+    for problem in replayed.problems:
+        console.print(f"  - {printable(problem)}", soft_wrap=True)
+
+
+def _save(replayed: "Replayed", wav: Path | None, events: Path | None) -> None:
+    from ringback.store.jsonl import to_lines, write_private
+    from ringback_codecs.files import write_wav
+
+    try:
+        if wav:
+            write_wav(wav, replayed.phone.mouth, replayed.phone.ear)
+        if events and replayed.events is None:
+            raise RingbackError("--events with --url needs RINGBACK_OPERATOR_TOKEN")
+        if events:
+            write_private(events, to_lines(replayed.events or ()), "w")
+    except OSError as error:
+        raise RingbackError(f"can't write {error.filename}: {error.strerror}") from error

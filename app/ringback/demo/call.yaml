@@ -1,0 +1,15 @@
+# The call that `ringback demo` makes. The caller is synthetic: Piper's en_US-john-medium.
+patience: 0.8
+steps:
+  - audio: caller-1.ulaw
+    said: A full service starts
+    not_history: test ride
+  - audio: caller-2.ulaw
+    over: 3
+    clear: yes
+    said: a hundred and twenty dollars
+  - audio: caller-3.ulaw
+    said: ten to four
+  - audio: caller-4.ulaw
+expect:
+  ended_by: agent

@@ -1,0 +1,130 @@
+"""The differences between what a fixture says must happen and what did."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ringback import events as ev
+from ringback.replay.caller import Done
+from ringback.replay.fixture import Checks, Fixture, Ran
+from ringback.replay.matching import contains, matches
+from ringback.replay.phone import Phone
+from ringback.replay.verify import verify
+
+E = TypeVar("E", bound=ev.BaseEvent)
+
+_HEARD_ON_THE_LINE = {"clear", "longest_silence", "ended_by"}  # every other check reads the events
+
+
+@dataclass(frozen=True)
+class _Window:
+    """The stretch of the call that some checks are about."""
+
+    phone: Phone
+    events: Sequence[ev.Event] | None
+    start: float
+    end: float
+    silence: float
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events or () if isinstance(event, kind)]
+
+    def within(self, kind: type[E]) -> list[E]:
+        return [event for event in self.all(kind) if self.start <= event.at_ms / 1000 < self.end]
+
+
+def differences(fixture: Fixture, done: Sequence[Done], phone: Phone, events: Sequence[ev.Event] | None) -> list[str]:
+    """A step's checks cover the time from its start to the next step's. `events` is `None` if they can't be had."""
+    problems, silences = [], [0.0]
+    ends = [*(step.start for step in done[1:]), math.inf]
+    for number, (step, when, end) in enumerate(zip(fixture.steps, done, ends, strict=False), 1):
+        window = _Window(phone, events, when.start, end, _longest_silence(phone, when.quiet, min(end, phone.now)))
+        problems += [f"step {number} ({step.action}): {problem}" for problem in _check(step, window)]
+        if step.is_sound or step.type:
+            silences.append(window.silence)
+    call = _Window(phone, events, 0, math.inf, max(silences))
+    problems += [f"expect: {problem}" for problem in _check(fixture.expect, call)]
+    return [*problems, *_always(fixture, call), *(verify(events) if events is not None else ())]
+
+
+def _longest_silence(phone: Phone, start: float, end: float) -> float:
+    """Up to the agent's last sound, after which nothing is owed; or the whole stretch if it made none."""
+    sounds = [(began, ended) for began, ended in phone.sounds(join=0) if ended > start and began < end]
+    quiet_from = [start, *(ended for _, ended in sounds)]
+    return max((began - quiet for (began, _), quiet in zip(sounds, quiet_from, strict=False)), default=end - start)
+
+
+def _always(fixture: Fixture, call: _Window) -> Iterator[str]:
+    yield from call.phone.faults
+    yield from (f"the audio ran dry in the middle of a sound, at {at:.2f} s" for at in call.phone.underruns)
+    expected = {source for checks in (*fixture.steps, fixture.expect) for source in checks.failure}
+    for failure in call.all(ev.Failure):
+        if failure.source not in expected:
+            yield f"{failure.source} failed at {failure.at_ms / 1000:.2f} s: {failure.cause}"
+    if "call" not in expected:
+        yield from (f"the stream failed, and Twilio said {text!r}" for verb, text in call.phone.verbs if verb == "Say")
+
+
+def _check(checks: Checks, window: _Window) -> Iterator[str]:
+    clears = [f"{at:.2f} s" for at in window.phone.clears if window.start <= at < window.end]
+    if checks.clear is not None and checks.clear != bool(clears):
+        yield f"clear: expected none, but got one at {', '.join(clears)}" if clears else "clear: none was sent"
+    if checks.longest_silence is not None and window.silence > checks.longest_silence:
+        yield f"longest_silence: expected at most {checks.longest_silence:g} s, but got {window.silence:.2f} s"
+    ended_by = window.phone.ended_by if window.end == math.inf else None
+    if checks.ended_by and checks.ended_by != ended_by:
+        yield f"ended_by: expected the {checks.ended_by}, but " + (
+            f"the {ended_by} hung up" if ended_by else "it went on"
+        )
+    if window.events is not None:
+        yield from _check_words(checks, window)
+        yield from _check_events(checks, window)
+    elif blind := sorted(checks.model_fields_set & set(Checks.model_fields) - _HEARD_ON_THE_LINE):
+        yield f"{', '.join(blind)}: can't be checked without the call's events. Set RINGBACK_OPERATOR_TOKEN"
+
+
+def _check_words(checks: Checks, window: _Window) -> Iterator[str]:
+    receipts = window.all(ev.Receipt)
+    spoken = {item.item_id: item.heard for receipt in receipts for item in receipt.spoken}
+    first_starts = {event.item_id: event for event in reversed(window.all(ev.SpeechStarted))}
+    items = [event.item_id for event in window.within(ev.SpeechStarted) if first_starts[event.item_id] is event]
+    turns = window.within(ev.TurnStarted)
+    turn_ids = {turn.turn_id for turn in turns}
+    said = " ".join(filter(None, map(spoken.get, items)))
+    history = " ".join(receipt.history for receipt in receipts if receipt.turn_id in turn_ids and receipt.history)
+    for key, text in (("said", said), ("history", history)):
+        yield from (f"{key}: {p!r} is not in {text!r}" for p in getattr(checks, key) if not contains(text, p))
+        yield from (f"not_{key}: {p!r} is in {text!r}" for p in getattr(checks, f"not_{key}") if contains(text, p))
+    heard = [turn.text for turn in turns if turn.source != "agent"]
+    for phrase in checks.heard:
+        if not any(contains(text, phrase) for text in heard):
+            yield f"heard: {phrase!r} is in none of the caller's turns, {heard}"
+    if checks.turns is not None and checks.turns != len(heard):
+        yield f"turns: expected {checks.turns}, but got {len(heard)}: {heard}"
+
+
+def _check_events(checks: Checks, window: _Window) -> Iterator[str]:
+    cues = [event.cue for event in window.within(ev.SoundCue)]
+    yield from (f"cue: {cue} is not among {cues}" for cue in checks.cue if cue not in cues)
+    yield from (f"no_cue: {cue} is among {cues}" for cue in checks.no_cue if cue in cues)
+    failed = [event.source for event in window.within(ev.Failure)]
+    yield from (f"failure: {source} is not among {failed}" for source in checks.failure if source not in failed)
+    if checks.ran is not None:
+        statuses = {result.task_id: result.status for result in window.all(ev.TaskResult)}
+        tasks = window.within(ev.TaskStarted)
+        ran = [Ran(tool=task.tool, arguments=task.arguments, status=statuses.get(task.task_id)) for task in tasks]
+        if len(ran) != len(checks.ran) or not all(map(_is_as_written, ran, checks.ran)):
+            yield f"ran: expected {_show(checks.ran)}, but got {_show(ran)}"
+
+
+def _is_as_written(ran: Ran, written: Ran) -> bool:
+    return (
+        ran.tool == written.tool and matches(ran.arguments, written.arguments) and written.status in (None, ran.status)
+    )
+
+
+def _show(tools: Sequence[Ran]) -> str:
+    shown = (f"{ran.tool} {json.dumps(ran.arguments, ensure_ascii=False)} {ran.status or ''}".strip() for ran in tools)
+    return ", then ".join(shown) or "no tool"

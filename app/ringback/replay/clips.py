@@ -1,0 +1,91 @@
+"""The caller's audio: synthesised, read from a file, or rebuilt from a Media Streams log."""
+
+import base64
+import json
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ringback.engines.piper import PiperVoice
+from ringback.engines.protocols import Phrase, Voice
+from ringback.errors import RingbackError
+from ringback.replay.exchange import TICK, Span
+from ringback.replay.fixture import Step
+from ringback.textfiles import read_text
+from ringback_codecs import RATE, Pcm, levels, samples, silence, ulaw
+from ringback_codecs.files import LONGEST_FILE_S, AudioFileError, read_audio
+
+CALLER_VOICES = ("en_US-john-medium", "en_GB-cori-high")
+_LARGEST_LOG = 100 * 2**20  # an hour of frames
+_KEY_S = 0.25  # a brisk finger
+
+
+@dataclass(frozen=True)
+class Clip:
+    """Its times count from its own start."""
+
+    pcm: Pcm
+    keys: tuple[tuple[float, str], ...] = ()
+    gaps: tuple[Span, ...] = ()  # when no frames were sent
+
+
+def clip_for(step: Step, folder: Path, voice: str, cache_dir: Path) -> Clip:
+    if step.say:
+        clip = Clip(_synthesise(step.say, voice, cache_dir))
+    elif step.log:
+        clip = read_log(folder / step.log)
+    elif step.audio:
+        try:
+            clip = Clip(read_audio(folder / step.audio))
+        except AudioFileError as error:
+            raise RingbackError(str(error)) from error
+    else:
+        keys = tuple((number * _KEY_S, digit) for number, digit in enumerate(step.keys or ""))
+        clip = Clip(silence(samples(step.wait or len(keys) * _KEY_S)), keys)
+    return replace(clip, pcm=clip.pcm * np.float32(levels.gain(step.level_db)))
+
+
+@lru_cache(maxsize=len(CALLER_VOICES))
+def _voice(name: str, cache_dir: Path) -> Voice:
+    return PiperVoice(name, cache_dir, deterministic=True)
+
+
+def _synthesise(text: str, voice: str, cache_dir: Path) -> Pcm:
+    pieces = [sound.pcm for sound in _voice(voice, cache_dir).speak(Phrase(text), lambda: False)]
+    if not pieces:
+        raise RingbackError(f"say: {text!r} has no words to speak")
+    return np.concatenate(pieces)
+
+
+def read_log(path: Path) -> Clip:
+    """The caller's side of a log with one message on each line. The server's own messages are passed over."""
+    frames: list[tuple[int, Pcm]] = []
+    keys: list[tuple[int, str]] = []
+    end = 0
+    for number, line in enumerate(read_text(path, _LARGEST_LOG).split("\n"), 1):
+        try:
+            match json.loads(line) if line.strip() else None:
+                case {"event": "media", "media": {"timestamp": str(at) | int(at), "payload": str(payload)} as media}:
+                    if media.get("track") != "outbound":
+                        frames.append((int(at) * RATE // 1000, ulaw.decode(base64.b64decode(payload, validate=True))))
+                        end = frames[-1][0] + len(frames[-1][1])
+                case {"event": "dtmf", "dtmf": {"digit": str(digit)}}:
+                    keys.append((end, digit))
+        except (ValueError, RecursionError) as error:
+            raise RingbackError(f"{path}, line {number} is not a Media Streams message: {error}") from error
+    if not frames:
+        raise RingbackError(f"{path} has none of Twilio's media messages. It should hold one JSON message on each line")
+    frames.sort(key=lambda frame: frame[0])
+    first, length = frames[0][0], max(at + len(pcm) for at, pcm in frames) - frames[0][0]
+    if length > samples(LONGEST_FILE_S):
+        raise RingbackError(f"{path} is longer than the limit of {LONGEST_FILE_S} s")
+    whole, gaps, reached = silence(length), [], 0
+    for at, pcm in frames:
+        start = at - first
+        if start - reached >= samples(TICK):
+            gaps.append((reached / RATE, start / RATE))
+        whole[start : start + len(pcm)] = pcm
+        reached = max(reached, start + len(pcm))
+    return Clip(whole, tuple((max(0, at - first) / RATE, digit) for at, digit in keys), tuple(gaps))

@@ -1,0 +1,165 @@
+"""Replaying a fixture: in process on the virtual clock, or in real time against a running server."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import httpx
+from pydantic import SecretStr
+
+from ringback.agent import Agent
+from ringback.errors import RingbackError
+from ringback.events import CallEnded, Event, parse_event
+from ringback.replay.caller import Caller, StuckError
+from ringback.replay.checks import differences
+from ringback.replay.clips import CALLER_VOICES, Clip, clip_for
+from ringback.replay.clock import ModelledScheduler, run_virtual
+from ringback.replay.fixture import Fixture, load_fixture
+from ringback.replay.phone import Phone, dial_direct
+from ringback.replay.scripted_chat import ScriptedChat
+from ringback.replay.stubs import fixture_agent, stub_tools
+from ringback.replay.twilio import DIALLED, IN_PROCESS_URL, dial
+from ringback.runtime import Runtime
+from ringback.server import build_app
+from ringback.settings import Settings
+from ringback.transport.line import CallInfo
+
+_AUTH_TOKEN = "replay"  # it signs requests that never leave the process
+_EVENTS_DEADLINE_S = 20.0  # for the server to finish the call and write it down
+_EVENTS_POLL_S = 0.2
+
+
+class InProcessOnlyError(RingbackError):
+    """The fixture sets something that a running server decides for itself."""
+
+
+@dataclass(frozen=True)
+class Replayed:
+    phone: Phone
+    events: list[Event] | None  # `None` from a running server, without its operator token
+    problems: list[str]
+
+
+def replay_in_process(path: Path, *, agent: str | None = None, real_model: bool = False) -> Replayed:
+    """`agent` answers if the fixture names none. With `real_model`, RINGBACK_LLM_URL stands in for any script."""
+    fixture = load_fixture(path)
+    real_model = real_model or fixture.real_model
+    try:
+        settings = _in_process_settings(real_model)
+        answering = fixture_agent(fixture, path.parent, agent)
+        clips = _clips(fixture, path.parent, answering.voice, settings)
+        chat = ScriptedChat(fixture.chat) if fixture.chat and not real_model else None
+        # The call's id seeds its choice of phrases, so it depends on nothing but the fixture's name.
+        call_sid = "CA" + hashlib.sha256(path.stem.encode()).hexdigest()[:32]
+        return run_virtual(_in_process(fixture, clips, answering, settings, chat, call_sid))
+    except RingbackError as error:
+        raise RingbackError(f"{path}: {error}") from error
+
+
+async def replay_live(path: Path, url: str, settings: Settings) -> Replayed:
+    """`settings` holds the server's tokens, and its public address if it has one."""
+    fixture = load_fixture(path)
+    if keys := fixture.in_process_only:
+        raise InProcessOnlyError(f"{path} can only be replayed in process, since it has {', '.join(keys)}")
+    if not settings.twilio_auth_token:
+        raise RingbackError("set TWILIO_AUTH_TOKEN to the server's, so that the call can be signed")
+    clips = await asyncio.to_thread(_clips, fixture, path.parent, "", settings)
+    token = settings.twilio_auth_token.get_secret_value()
+    call = dial(url, token, public_url=settings.public_url, conditions=fixture.line, caller=fixture.caller)
+    phone, caller, stuck = await _perform(call, fixture, clips)
+    operator = settings.operator_token
+    events = await fetch_events(url, operator.get_secret_value(), phone.call_sid) if operator else None
+    return Replayed(phone, events, stuck + differences(fixture, caller.done, phone, events))
+
+
+async def fetch_events(url: str, operator_token: str, call_sid: str) -> list[Event]:
+    """A call's events from a running server, once it has ended there."""
+    address, events = f"{url.rstrip('/')}/api/calls/{call_sid}/events", []
+    async with httpx.AsyncClient(headers={"Authorization": f"Bearer {operator_token}"}, trust_env=False) as http:
+        for _ in range(round(_EVENTS_DEADLINE_S / _EVENTS_POLL_S)):
+            try:
+                reply = await http.get(address)
+            except httpx.HTTPError as error:
+                raise RingbackError(f"can't reach {address}: {error!r}") from error
+            if reply.is_success:
+                events = [parse_event(json.dumps(event)) for event in reply.json()["events"]]
+            elif reply.status_code != httpx.codes.NOT_FOUND:
+                raise RingbackError(f"{address} answered {reply.status_code}: {reply.text[:300]!r}")
+            if any(isinstance(event, CallEnded) for event in events):
+                break
+            await asyncio.sleep(_EVENTS_POLL_S)
+    return events
+
+
+def _in_process_settings(real_model: bool) -> Settings:
+    """A fixture must do the same on every machine, so `.env` and the chat server count only when asked for."""
+    settings = Settings.load() if real_model else Settings.load(_env_file=None, llm_url=None)
+    if real_model and not settings.llm_url:
+        raise RingbackError("a replay with the real model needs RINGBACK_LLM_URL")
+    ours = {"twilio_auth_token": SecretStr(_AUTH_TOKEN), "public_url": IN_PROCESS_URL}
+    return settings.model_copy(update={**ours, "verbosity": Settings.model_fields["verbosity"].default})
+
+
+def _clips(fixture: Fixture, folder: Path, agents_voice: str, settings: Settings) -> list[Clip]:
+    voice = fixture.voice or next(voice for voice in CALLER_VOICES if voice != agents_voice)
+    voice = str(folder / voice) if voice.endswith(".onnx") else voice
+    return [clip_for(step, folder, voice, settings.cache_dir) for step in fixture.steps]
+
+
+async def _in_process(
+    fixture: Fixture, clips: Sequence[Clip], agent: Agent, settings: Settings, chat: ScriptedChat | None, call_sid: str
+) -> Replayed:
+    agent, stubs = stub_tools(agent, fixture.tools)
+    agent = agent.model_copy(update={"timezone": agent.timezone or "UTC"})  # not the machine's
+    typed = any(step.type for step in fixture.steps)
+    speech = not typed or any(step.is_sound for step in fixture.steps)
+    loop, events = asyncio.get_running_loop(), list[Event]()
+    began = fixture.clock if fixture.clock.tzinfo else fixture.clock.replace(tzinfo=ZoneInfo(str(agent.timezone)))
+    dialled, dialled_at = next(iter(agent.numbers), DIALLED), 0.0
+
+    def wall_clock() -> datetime:
+        return began.astimezone(UTC) + timedelta(seconds=loop.time() - dialled_at)
+
+    async with Runtime(
+        [agent],
+        settings,
+        scheduler=ModelledScheduler(fixture.latencies),
+        chat=chat,
+        speech=speech,
+        deterministic=True,
+        wall_clock=wall_clock,
+        stubs=stubs,
+    ) as runtime:
+        dialled_at = loop.time()
+        if typed:
+            answer = partial(runtime.answer, info=CallInfo(call_sid, fixture.caller, dialled), sinks=[events.append])
+            call = dial_direct(answer, Phone(call_sid, fixture.line), audio=speech)
+        else:
+            app = build_app(runtime, settings, [events.append])
+            call = dial(
+                app, _AUTH_TOKEN, conditions=fixture.line, caller=fixture.caller, dialled=dialled, call_sid=call_sid
+            )
+        phone, caller, stuck = await _perform(call, fixture, clips)
+    problems = stuck + differences(fixture, caller.done, phone, events)
+    return Replayed(phone, events, problems + (chat.faults if chat else []))
+
+
+async def _perform(
+    call: AbstractAsyncContextManager[Phone], fixture: Fixture, clips: Sequence[Clip]
+) -> tuple[Phone, Caller, list[str]]:
+    async with call as phone:
+        caller = Caller(phone, fixture.patience)
+        try:
+            await caller.perform(fixture.steps, clips)
+        except StuckError as error:
+            left = fixture.steps[len(caller.done) :]
+            where = f"step {len(caller.done) + 1} ({left[0].action})" if left else "after the last step"
+            return phone, caller, [f"{where}: {error}"]
+    return phone, caller, []

@@ -1,0 +1,69 @@
+"""A fixture's agent: its keys overridden and its tools stubbed."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ringback.agent import Agent
+from ringback.errors import RingbackError, explain
+from ringback.loading import load_agent, load_agents
+from ringback.replay.fixture import Fixture, Stub
+from ringback.think.tools.builtin import builtin_tools
+from ringback.think.tools.tool import Tool, ToolContext
+
+_OPTIONS = {"speed", "timeout", "writes", "confirm", "delegated"}
+
+
+def fixture_agent(fixture: Fixture, folder: Path, spec: str | None = None) -> Agent:
+    """The fixture's own agent, else the one that `spec` names, else the demo agent."""
+    if fixture.agent:
+        agent = load_agent(fixture.agent, folder)
+    else:
+        agent = load_agent(spec, Path.cwd()) if spec else load_agents(None)[0]
+    try:
+        parsed = Agent.model_validate(fixture.overrides)
+    except ValidationError as error:
+        raise RingbackError(f"overrides: {explain(error)}") from error
+    changes = {name: getattr(parsed, name) for name in parsed.model_fields_set}
+    changes |= {name: folder / value for name, value in changes.items() if isinstance(value, Path)}
+    if "cues" in changes:
+        changes["cues"] = {cue: folder / file for cue, file in parsed.cues.items()}
+    return agent.model_copy(update=changes)
+
+
+def stub_tools(agent: Agent, stubs: Mapping[str, Stub]) -> tuple[Agent, dict[str, Tool]]:
+    """A stub keeps the schema and options of the tool that it replaces. A stubbed endpoint needs no secrets."""
+    originals = {tool.name: tool for tool in (*builtin_tools(agent), *agent.functions)}
+    endpoints = {endpoint.name: endpoint for endpoint in agent.tools}
+    tools = {}
+    for name, stub in stubs.items():
+        run = partial(_run, stub)
+        if endpoint := endpoints.pop(name, None):
+            fields = endpoint.parameters
+            schema = {
+                "properties": {key: field.as_schema() for key, field in fields.items()},
+                "required": [key for key, field in fields.items() if field.required],
+            }
+            tool = endpoint.make_tool(name, endpoint.description, schema, run)
+        else:
+            tool = originals.get(name) or Tool(name, name, {"type": "object", "additionalProperties": True}, run)
+        tools[name] = replace(tool, run=run, **stub.model_dump(include=_OPTIONS, exclude_none=True))
+    return agent.model_copy(update={"tools": list(endpoints.values())}), tools
+
+
+async def _run(stub: Stub, arguments: dict[str, Any], context: ToolContext) -> object:
+    stretch = stub.takes / (len(stub.progress) + 1)
+    for report in stub.progress:
+        await asyncio.sleep(stretch)
+        context.progress(report)
+    await asyncio.sleep(stretch)
+    if stub.hangs:
+        await asyncio.Event().wait()
+    if stub.raises:
+        raise RuntimeError(stub.raises)
+    return stub.result

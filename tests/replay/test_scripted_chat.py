@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+from ringback.engines.protocols import ChatError
+from ringback.replay.clock import run_virtual
+from ringback.replay.fixture import Rule
+from ringback.replay.matching import contains
+from ringback.replay.scripted_chat import ScriptedChat
+
+USER = {"role": "user", "content": "Two on Tuesday"}
+CALL = {"role": "assistant", "content": None, "tool_calls": [{"id": "a", "function": {"name": "book"}}]}
+RESULT = {"role": "tool", "tool_call_id": "a", "content": "Tuesday is full"}
+
+
+def ask(chat, *messages, tools=()):
+    async def main():
+        return [piece async for piece in chat.stream([{"role": "system", "content": ""}, *messages], tools)]
+
+    return run_virtual(main())
+
+
+def test_the_reply_depends_on_the_request_and_not_on_how_many_came_before():
+    chat = ScriptedChat(
+        [
+            Rule(when="tuesday", say="Which time?"),
+            Rule(result_of="book", when="booked", say="Done."),
+            Rule(result_of="book", say="Sorry."),
+        ]
+    )
+    with pytest.raises(ChatError, match=r"no rule.*'Two on'"):
+        ask(chat, {"role": "user", "content": "Two on"})
+    assert ask(chat, USER) == ask(chat, USER) == ["Which", " time?"]
+    assert ask(chat, USER, CALL, RESULT) == ["Sorry."]
+    assert chat.faults == []
+
+
+@pytest.mark.parametrize("messages", [(USER, CALL), (USER, CALL, USER), (USER, RESULT), (USER, CALL, RESULT, RESULT)])
+def test_unpaired_tool_calls_are_refused(messages):
+    chat = ScriptedChat([Rule(say="Hello.")])
+    with pytest.raises(ChatError, match="400"):
+        ask(chat, *messages)
+    assert len(chat.faults) == 1
+
+
+def test_arguments_take_the_types_that_the_tool_asks_for():
+    schema = {"properties": {"seats": {"anyOf": [{"type": "integer"}, {"type": "null"}]}, "table": {"type": "string"}}}
+    chat = ScriptedChat([Rule(call={"book": {"seats": "2", "table": "12"}})])
+    [call] = ask(chat, USER, tools=[{"function": {"name": "book", "parameters": schema}}])
+    assert json.loads(call.arguments) == {"seats": 2, "table": "12"}
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "found"),
+    [
+        ("We're OPEN, from ten.", "were open from", True),
+        ("four one five, 555-0132", "415 555 0132", True),
+        ("It often is.", "ten", False),
+        ("19 dollars", "9 dollars", False),
+        ("a flat tyre", "tire | tyre", True),
+    ],
+)
+def test_words_match_whole_whatever_their_spelling_on_the_page(text, phrase, found):
+    assert contains(text, phrase) == found
