@@ -33,7 +33,7 @@ class Agent(Section):
     _may_be_empty = frozenset({"greeting", "prompt", "acknowledgement_text"})
     _functions: tuple[Tool, ...] = ()
 
-    slug: str = Field("agent", pattern=r"^[\w-]{1,64}$")
+    slug: str = Field(default="agent", pattern=r"^[\w-]{1,64}$")
     name: str = "Sam"
     greeting: str = "Hello, how can I help?"
     notice: str = ""
@@ -43,13 +43,13 @@ class Agent(Section):
 
     language: str = "en"
     hotwords: list[str] = []
-    barge_in_threshold_multiplier: float = Field(3.0, ge=1)
-    barge_in_grace_seconds: float = Field(0.5, ge=0)
-    end_of_turn_secs: float = Field(0.7, gt=0, le=2)
+    barge_in_threshold_multiplier: float = Field(default=3.0, ge=1)
+    barge_in_grace_seconds: float = Field(default=0.5, ge=0)
+    end_of_turn_secs: float = Field(default=0.7, gt=0, le=2)
     stop_phrases: list[str] = ["stop", "stop talking", "be quiet", "quiet", "shut up", "enough", "that's enough"]
     stop_ends_call: bool = False
     acknowledgement_text: str = "Okay, I've stopped."
-    idle_secs: float = Field(10.0, ge=0)
+    idle_secs: float = Field(default=10.0, ge=0)
 
     tts_backend: Literal["auto", "piper", "chatterbox", "chatterbox-original"] = "auto"
     voice: str = "en_US-ljspeech-medium"
@@ -62,8 +62,8 @@ class Agent(Section):
     completion_cue: bool = True
     wait_style: Literal["earcons", "spoken"] = "earcons"
     wait_tracks: Path | None = None
-    progress_first_secs: float = Field(2.0, gt=0)
-    progress_second_secs: float = Field(6.0, gt=0)
+    progress_first_secs: float = Field(default=2.0, gt=0)
+    progress_second_secs: float = Field(default=6.0, gt=0)
 
     timezone: str | None = None  # the machine's
     hours: dict[str, str] = {}

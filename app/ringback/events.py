@@ -204,7 +204,7 @@ class Journal:
     """Stamps one call's events and hands them to its sinks."""
 
     def __init__(self, call_id: str, sinks: Sequence[Sink], began: datetime) -> None:
-        self._call_id, self._sinks, self._began = call_id, sinks, began
+        self.call_id, self._sinks, self._began = call_id, sinks, began
         self._clock = asyncio.get_running_loop().time
         self._origin = self._clock()
         self._sequence = itertools.count(1)
@@ -217,7 +217,7 @@ class Journal:
         return self._began + timedelta(milliseconds=ms(self.now()))
 
     def emit(self, event: Event) -> None:
-        stamp = {"call_id": self._call_id, "seq": next(self._sequence), "time": self.wall_time()}
+        stamp = {"call_id": self.call_id, "seq": next(self._sequence), "time": self.wall_time()}
         stamped = event.model_copy(update={**stamp, "at_ms": ms(self.now())})
         for sink in self._sinks:
             try:

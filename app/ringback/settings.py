@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     whisper: str = "openai/whisper-base"
     whisper_recheck: str = "openai/whisper-small"  # "off" for one pass only
     embedder: str = "Xenova/all-MiniLM-L6-v2"
+    chatterbox_dir: Path | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
 
     @field_validator("public_url", "llm_url")

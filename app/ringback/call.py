@@ -1,0 +1,122 @@
+"""One call: the wiring between its line, listener, turns and coordinator."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ringback.agent import Agent
+from ringback.engines.protocols import Chat
+from ringback.engines.scheduler import Scheduler
+from ringback.events import CallEnded, CallStarted, EndReason, Failure, Journal, KeyPressed
+from ringback.listen.listener import Listener
+from ringback.listen.recognition import Ears
+from ringback.memory.protocol import Memory
+from ringback.settings import Verbosity
+from ringback.speak.coordinator import Coordinator
+from ringback.speak.sounds import Sounds
+from ringback.think.history import History
+from ringback.think.narrator import Narrator
+from ringback.think.orchestrator import Orchestrator
+from ringback.think.rounds import Rounds
+from ringback.think.runner import ToolRunner
+from ringback.think.tools.tool import Tool
+from ringback.think.turns import TurnManager
+from ringback.transport.line import Audio, CallInfo, HangUp, Key, Line, Mark, Typed
+
+log = logging.getLogger(__name__)
+
+TICK_S = 0.02
+
+
+@dataclass(frozen=True)
+class Kit:
+    """Everything that one agent's calls share."""
+
+    agent: Agent
+    scheduler: Scheduler
+    ears: Ears | None  # None where turns can only be typed
+    memory: Memory
+    chat: Chat | None
+    tools: Mapping[str, Tool]
+    sounds: Sounds
+    debug: bool = False
+
+
+class Call:
+    def __init__(self, kit: Kit, line: Line, info: CallInfo, journal: Journal, verbosity: Verbosity) -> None:
+        agent = kit.agent
+        self._kit, self._line, self._info, self._journal, self._verbosity = kit, line, info, journal, verbosity
+        self._group = asyncio.TaskGroup()
+        spoken_waits = agent.wait_style == "spoken" and verbosity != "silent"
+        self._coordinator = Coordinator(agent, kit.sounds, kit.scheduler, line, journal, spoken_waits=spoken_waits)
+        self._runner = ToolRunner(kit.tools, agent, info, self._coordinator.report)
+        rounds = Rounds(self._runner, self._coordinator, Narrator(agent, kit.chat, self._coordinator))
+        orchestrator = Orchestrator(
+            agent, verbosity, kit.memory, kit.chat, History(), self._runner, rounds, self._coordinator
+        )
+        self._turns = TurnManager(agent, journal, orchestrator, self._group)
+        self._listener = kit.ears and Listener(
+            agent, kit.ears, kit.scheduler, self._turns, self._coordinator.playout, self._group, debug=kit.debug
+        )
+
+    async def run(self) -> EndReason:
+        info, agent, voice = self._info, self._kit.agent.slug, self._kit.sounds.voice.key
+        self._journal.emit(
+            CallStarted(agent=agent, caller=info.caller, dialled=info.dialled, voice=voice, verbosity=self._verbosity)
+        )
+        reason: EndReason = "line_dropped"
+        try:
+            try:
+                reason = await self._converse()
+            finally:
+                self._turns.hang_up()
+            await self._runner.writes_settled(delegated=True)
+        finally:
+            self._runner.close()
+            self._journal.emit(CallEnded(reason=reason))
+        return reason
+
+    async def _converse(self) -> EndReason:
+        """Whichever loop finds the call over raises `_Over`, and the group cancels the rest."""
+        reason: EndReason = "failed"
+        try:
+            async with self._group as group:
+                group.create_task(self._receive(), name="line")
+                group.create_task(self._keep_time(), name="clock")
+                group.create_task(self._coordinator.tts.run(), name="tts queue")
+                if self._kit.chat:
+                    group.create_task(self._kit.chat.warm(), name="warm chat")
+                self._turns.greet()
+        except* _Over as endings:
+            reason = endings.exceptions[0].args[0]
+        except* Exception as errors:
+            log.error("call %s failed", self._info.call_id, exc_info=errors)
+            self._journal.emit(Failure(source="call", cause=repr(errors.exceptions[0])))
+        return reason
+
+    async def _receive(self) -> None:
+        while True:
+            match await self._line.receive():
+                case Audio() as audio if self._listener:
+                    self._listener.hear(audio, self._journal.now())
+                case Mark(name):
+                    self._coordinator.mark(name)
+                case Typed(text):
+                    self._turns.typed(text)
+                case Key():
+                    self._journal.emit(KeyPressed())
+                case HangUp(dropped):
+                    raise _Over("line_dropped" if dropped else "caller_hung_up")
+
+    async def _keep_time(self) -> None:
+        while not self._turns.ended:
+            await asyncio.sleep(TICK_S)
+            if self._listener:
+                self._listener.tick(self._journal.now())
+            self._turns.tick()
+        raise _Over("agent_hung_up")
+
+
+class _Over(Exception):
+    pass

@@ -1,0 +1,32 @@
+"""The `ringback` command."""
+
+import sys
+
+import typer
+
+from ringback.cli.calls import calls
+from ringback.cli.chat import chat
+from ringback.cli.demo import demo
+from ringback.cli.init import init
+from ringback.cli.replay import replay
+from ringback.cli.serve import serve
+from ringback.cli.voice import say, warm
+from ringback.errors import RingbackError
+
+app = typer.Typer(
+    help="A self-hosted voice agent for the telephone. Start with `ringback demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, tokens among them
+)
+for command in (demo, init, chat, serve, replay, say, warm):
+    app.command()(command)
+app.add_typer(calls, name="calls")
+
+
+def main() -> None:
+    try:
+        app()
+    except RingbackError as error:
+        print(f"ringback: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,28 @@
+"""`ringback chat`: a call in which the caller types."""
+
+import asyncio
+import uuid
+from typing import Annotated
+
+import typer
+
+AgentOption = Annotated[str | None, typer.Option(help="A YAML file or module:attribute. Default: RINGBACK_AGENT.")]
+
+
+def chat(agent: AgentOption = None) -> None:
+    """Type to the agent. Each line is a turn, and takes the same path as speech."""
+    from ringback.loading import load_agents
+    from ringback.runtime import Runtime
+    from ringback.settings import Settings
+    from ringback.transport.line import CallInfo
+    from ringback.transport.terminal import TerminalLine
+
+    settings = Settings.load()
+    patient = load_agents(agent or settings.agent)[0].model_copy(update={"idle_secs": 0})
+
+    async def converse() -> None:
+        async with Runtime([patient], settings, speech=False, words_per_second=1000) as runtime:
+            line = TerminalLine(patient.name)
+            await runtime.answer(line, CallInfo(f"chat-{uuid.uuid4().hex}"), [line.show])
+
+    asyncio.run(converse())

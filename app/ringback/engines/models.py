@@ -1,0 +1,83 @@
+"""Loads each model once for the process. Everything here blocks."""
+
+import logging
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from ringback.agent import Agent
+from ringback.engines.audio_cache import AudioCache
+from ringback.engines.protocols import Embedder, Transcriber, Voice
+from ringback.settings import Settings
+
+if TYPE_CHECKING:
+    from ringback.engines.chat import OpenAIChat
+
+log = logging.getLogger(__name__)
+
+Device = Literal["auto", "cpu", "cuda"]
+
+# Each engine is imported only when it is wanted, so that a typed call starts without the speech libraries.
+
+
+@cache
+def transcriber(model: str, cache_dir: Path, device: Device) -> Transcriber:
+    from ringback.engines.whisper import WhisperTranscriber
+
+    return WhisperTranscriber(model, cache_dir, device)
+
+
+@cache
+def embedder(model: str) -> Embedder:
+    from ringback.engines.embedder import OnnxEmbedder
+
+    return OnnxEmbedder(model)
+
+
+def audio_cache(settings: Settings, *, on_disk: bool = True) -> AudioCache:
+    folders = (settings.cache_dir / "audio", settings.data_dir / "audio") if on_disk else (None, None)
+    return AudioCache(*folders, settings.audio_cache_mb * 2**20)
+
+
+def chat(settings: Settings) -> "OpenAIChat":
+    """A new client, since its connections belong to one event loop."""
+    from ringback.engines.chat import OpenAIChat
+
+    key = settings.llm_key.get_secret_value() if settings.llm_key else None
+    return OpenAIChat(settings.llm_url or "", settings.llm_model, key, settings.llm_params)
+
+
+def voices(agent: Agent, settings: Settings, *, deterministic: bool = False) -> tuple[Voice, bool, Voice | None]:
+    """The agent's voice, whether that keeps up with a call, and the one to use if it fails."""
+    from ringback.engines.chatterbox import gpu_ready
+
+    piper = _piper(agent.voice, settings.cache_dir, deterministic)
+    if agent.tts_backend == "piper":
+        return piper, True, None
+    on_gpu = settings.device != "cpu" and gpu_ready()
+    if agent.tts_backend == "auto":
+        if deterministic or not on_gpu:
+            reason = "a replay must repeat" if on_gpu else "Chatterbox needs its extra installed and a CUDA GPU"
+            log.info("%s speaks with Piper (tts_backend: auto), since %s", agent.slug, reason)
+            return piper, True, None
+        log.info("%s speaks with Chatterbox Turbo (tts_backend: auto), since there is a GPU for it", agent.slug)
+    elif not on_gpu:
+        log.warning("%s speaks with Chatterbox on a CPU: only what `ringback warm` rendered is prompt", agent.slug)
+    variant: Literal["turbo", "original"] = "original" if agent.tts_backend == "chatterbox-original" else "turbo"
+    return _chatterbox(variant, agent.reference_voice, on_gpu, settings.chatterbox_dir), on_gpu, piper
+
+
+@cache
+def _piper(name: str, cache_dir: Path, deterministic: bool) -> Voice:
+    from ringback.engines.piper import PiperVoice
+
+    return PiperVoice(name, cache_dir, deterministic=deterministic)
+
+
+@cache
+def _chatterbox(
+    variant: Literal["turbo", "original"], reference: Path | None, on_gpu: bool, weights: Path | None
+) -> Voice:
+    from ringback.engines.chatterbox import ChatterboxVoice
+
+    return ChatterboxVoice(variant, reference, "cuda" if on_gpu else "cpu", weights=weights)

@@ -1,0 +1,69 @@
+"""Which frames are the caller's speech. No I/O: one frame's measurements go in, and the gate's state follows."""
+
+from collections import deque
+from dataclasses import dataclass
+
+LOWEST_THRESHOLD = 0.0018  # -55 dBFS, for lines that are digitally silent
+HIGHEST_THRESHOLD = 0.02  # -34 dBFS: on a loud line the detectors decide alone, or a caller could not get through
+FLOOR_RISE, FLOOR_FALL = 0.02, 0.2  # a frame's weight: a bark barely lifts the floor, and its end is followed at once
+WINDOW, MAJORITY = 10, 8  # frames: 80% of 200 ms
+SHORTEST_BURST = 3  # frames of the window: a click is less, and the shortest word more
+MAYBE, LIKELY = 0.2, 0.5  # Silero's probability. Most noises stay under the first, and nearly all under the second.
+TAIL, BODY = 0.03, 0.18  # of the loudest frame: breath and room are under the first, and vowels over the second
+LINGER = 15  # frames for which a loud sound still counts after Silero has lost it
+LONGEST_ONSET = 25  # frames of sound before the gate opened that belong to the first word
+
+LONGEST = 4500  # frames: after 90 s the turn is ended for the caller, who may well be a television
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    level: float  # RMS
+    voiced: bool  # by WebRTC's detector
+    probability: float  # by Silero
+    echo_level: float = 0
+    playing: bool = False
+
+
+class Gate:
+    def __init__(self, multiplier: float) -> None:
+        self.floor = LOWEST_THRESHOLD / multiplier
+        self.is_open = False
+        self.likely = False  # Silero has taken it for speech
+        self.confirmed = False  # and it has lasted long enough to stop playback
+        self.pause = 0  # frames since the last of speech
+        self.onset = 0  # frames of unbroken sound up to now
+        self._multiplier = multiplier
+        self._window: deque[bool] = deque(maxlen=WINDOW)
+        self._loudest = 0.0
+        self._length = 0
+        self._since_speechlike = LINGER
+
+    @property
+    def threshold(self) -> float:
+        return min(max(self.floor * self._multiplier, LOWEST_THRESHOLD), HIGHEST_THRESHOLD)
+
+    def feed(self, frame: Reading) -> None:
+        loud = frame.level > max(self.threshold, frame.echo_level)
+        self._window.append(loud and frame.voiced)
+        self.onset = min(self.onset + 1, LONGEST_ONSET) if loud else 0
+        self._since_speechlike = 0 if frame.probability >= MAYBE else self._since_speechlike + 1
+        if not self.is_open:
+            self.is_open = loud and not self._since_speechlike and sum(self._window) >= SHORTEST_BURST
+        if not self.is_open:
+            if not frame.playing and self._since_speechlike:
+                self.floor += (frame.level - self.floor) * (FLOOR_RISE if frame.level > self.floor else FLOOR_FALL)
+            return
+        least = BODY if self._since_speechlike else TAIL
+        self._length += 1
+        if loud and self._since_speechlike < LINGER and frame.level > least * self._loudest and self._length < LONGEST:
+            self.pause, self._loudest = 0, max(self._loudest, frame.level)
+            self.likely = self.likely or frame.probability >= LIKELY
+        else:
+            self.pause += 1
+        self.confirmed = self.confirmed or (self.likely and sum(self._window) >= MAJORITY)
+
+    def close(self) -> None:
+        self.is_open = self.likely = self.confirmed = False
+        self._length = 0
+        self.pause, self._loudest = 0, 0.0

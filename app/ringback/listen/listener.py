@@ -1,0 +1,176 @@
+"""Listens from the first frame to the last, and tells the turn manager what the caller is doing."""
+
+import asyncio
+import sys
+from collections import deque
+
+from ringback.agent import Agent
+from ringback.engines.scheduler import Scheduler
+from ringback.listen.echo import EchoCanceller
+from ringback.listen.end_of_turn import pause_needed
+from ringback.listen.gate import LONGEST_ONSET, Gate, Reading
+from ringback.listen.recognition import Ears, Recognition
+from ringback.listen.timeline import Timeline
+from ringback.listen.utterance import Utterance
+from ringback.listen.vad import VoiceDetector
+from ringback.listen.verdict import Verdict, judge
+from ringback.speak.playout import Playout
+from ringback.think.turns import TurnManager
+from ringback.transport.line import Audio
+from ringback_codecs import FRAME, RATE, Pcm
+from ringback_codecs.levels import dbfs, rms
+
+FRAME_S = FRAME / RATE
+LEAD_IN = 12  # frames kept from before the first sound: Whisper errs far more when a soft start is cut off
+EARLY_PAUSE, SURE_PAUSE = 6, 15  # frames. Recognition starts at the first, or under backlog at the second.
+STIRRING = 10  # frames for which a new sound puts off the end of a turn, until the detectors can tell what it is
+SURE_OF_FAINT = 0.6  # the recogniser's confidence that makes words of a sound that Silero doubted
+
+
+class Listener:
+    def __init__(
+        self,
+        agent: Agent,
+        ears: Ears,
+        scheduler: Scheduler,
+        turns: TurnManager,
+        playout: Playout,
+        group: asyncio.TaskGroup,
+        *,
+        debug: bool = False,
+    ) -> None:
+        self._agent, self._ears, self._scheduler = agent, ears, scheduler
+        self._turns, self._playout, self._group, self._debug = turns, playout, group, debug
+        self._timeline, self._echo, self._detector = Timeline(), EchoCanceller(), VoiceDetector()
+        self._gate = Gate(agent.barge_in_threshold_multiplier)
+        self._recent: deque[Pcm] = deque(maxlen=LEAD_IN + LONGEST_ONSET)
+        self._utterance: Utterance | None = None
+        self._over_us = False  # the utterance began while our own sound could be coming back
+
+    def hear(self, audio: Audio, now: float) -> None:
+        for frame, at in self._timeline.feed(audio, now):
+            self._frame(frame, at)
+
+    def tick(self, now: float) -> None:
+        for frame, at in self._timeline.tick(now):
+            self._frame(frame, at)
+
+    def _frame(self, heard: Pcm, at: float) -> None:
+        cleaned = self._echo.process(heard, self._playout.reference(at, FRAME))
+        echoing = at < self._playout.audible_until + (self._echo.delay_ms or 0) / 1000
+        frame, gate = cleaned.pcm, self._gate
+        reading = Reading(rms(frame), *self._detector.detect(frame), cleaned.echo_level, echoing)
+        was_confirmed = gate.confirmed
+        gate.feed(reading)
+        if gate.is_open:
+            if not self._utterance:
+                lead_in = list(self._recent)[-(LEAD_IN + gate.onset) :]
+                self._utterance = Utterance(lead_in, self._turns.floor, self._recognise)
+                self._over_us = echoing
+                self._note("sound", reading)
+            if gate.confirmed and not was_confirmed:
+                self._note("trigger", reading)
+            self._utterance.add(frame, gate.pause)
+            (self._in_pause if gate.pause else self._in_speech)(self._utterance, at + FRAME_S)
+        self._recent.append(frame)
+
+    def _in_speech(self, utterance: Utterance, at: float) -> None:
+        utterance.times["caller"] = at
+        self._turns.caller_sound(at)
+        if utterance.submitted:
+            utterance.go_on()
+            self._turns.withdraw()
+        self._hold(at)
+
+    def _in_pause(self, utterance: Utterance, at: float) -> None:
+        pause = self._gate.pause
+        if utterance.submitted:
+            self._decide()
+        elif pause < EARLY_PAUSE:
+            self._hold(at)
+        elif self._turns.floor.protected:
+            self._dismiss("protected", "")
+        elif pause >= SURE_PAUSE or not self._scheduler.backlog("recognise"):
+            utterance.times["pause"] = self._turns.journal.now()
+            utterance.recognise()
+
+    def _hold(self, at: float) -> None:
+        """A reply that hasn't begun is cheap to hold, so that takes less evidence than stopping one."""
+        since = self._turns.speaking_since
+        if since is None:
+            if self._gate.likely:
+                self._turns.hold()
+        elif self._gate.confirmed and at >= since + self._agent.barge_in_grace_seconds:
+            self._turns.hold()
+
+    def _recognise(self, recognition: Recognition) -> asyncio.Task[None]:
+        def changed(stage: str) -> None:
+            if self._utterance and self._utterance.submitted:
+                self._utterance.times[stage] = self._turns.journal.now()
+                self._decide()
+
+        return self._group.create_task(recognition.run(self._ears, self._scheduler, changed), name="recognition")
+
+    def _decide(self) -> None:
+        if not (utterance := self._utterance) or not (pieces := utterance.pieces):
+            return
+        transcripts = [piece.transcript for piece in pieces if piece.transcript]
+        text = " ".join(t.text for t in transcripts if t.text and not t.garbled)
+        settled = all(piece.settled for piece in pieces)
+        failure = next((piece.failure for piece in pieces if piece.failure), "")
+        lost = self._gate.likely and (bool(failure) or any(t.garbled for t in transcripts))
+        verdict = "words" if lost else self._judge(utterance, text, min(t.confidence for t in transcripts))
+        if verdict not in ("words", "stop"):
+            if settled:
+                self._dismiss(verdict, text)
+            elif verdict == "backchannel":
+                self._turns.release()  # a second pass can still stop the answer, but needn't hold it up
+            return
+        if settled:
+            utterance.has_words = True
+            self._turns.interrupt()
+        if settled and self._paused_for(pause_needed(text, utterance.floor, self._agent.end_of_turn_secs)):
+            self._close(verdict, text)
+            if lost:
+                self._turns.not_understood(utterance.times, failure)
+            else:
+                self._turns.commit(text, utterance.times)
+        elif verdict == "words" and not lost:
+            self._turns.guess(text)
+
+    def _judge(self, utterance: Utterance, text: str, confidence: float) -> Verdict:
+        if not self._gate.likely and confidence < SURE_OF_FAINT:
+            return "noise"
+        played = self._turns.floor.recent_words if self._over_us else ""
+        verdict = judge(text, utterance.floor, self._agent.stop_phrases, played)
+        # Once its words have cancelled an answer, an utterance must get one.
+        return "words" if utterance.has_words and text and verdict != "stop" else verdict
+
+    def _paused_for(self, seconds: float) -> bool:
+        over = self._gate.pause - round(seconds / FRAME_S)
+        return over >= 0 and not 0 < self._gate.onset < min(STIRRING, self._gate.pause)
+
+    def _dismiss(self, verdict: str, text: str) -> None:
+        utterance = self._close(verdict, text)
+        if utterance and utterance.has_words:
+            self._turns.not_understood(utterance.times)
+        else:
+            self._turns.dismiss(verdict, text)
+
+    def _close(self, verdict: str, text: str) -> Utterance | None:
+        self._note(f"verdict={verdict} text={text!r}")
+        utterance, self._utterance = self._utterance, None
+        if utterance:
+            utterance.close()
+        self._gate.close()
+        return utterance
+
+    def _note(self, what: str, reading: Reading | None = None) -> None:
+        if not self._debug:
+            return
+        now, since = self._turns.journal.now(), self._turns.speaking_since
+        grace = since is not None and now < since + self._agent.barge_in_grace_seconds
+        levels = {"floor": self._gate.floor, "threshold": self._gate.threshold}
+        levels |= {"level": reading.level, "echo": reading.echo_level} if reading else {}
+        shown = " ".join(f"{name}={dbfs(level):.0f}dB" for name, level in levels.items())
+        print(f"[{self._turns.journal.call_id[-6:]} {now:7.2f}] {what} {shown} grace={grace}", file=sys.stderr)

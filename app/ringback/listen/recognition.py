@@ -1,0 +1,59 @@
+"""The transcript of a stretch of speech: a quick pass, and a more accurate one where that is in doubt."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ringback.engines.protocols import Hints, Transcriber, Transcript
+from ringback.engines.scheduler import Scheduler, Urgency, Work
+from ringback.listen.vad import VoiceDetector
+from ringback_codecs import FRAME, RATE, Pcm, silence
+
+FIRST_PASS_S, SECOND_PASS_S = 15.0, 5.0  # deadlines, queueing included
+
+
+@dataclass(frozen=True)
+class Ears:
+    quick: Transcriber
+    careful: Transcriber | None
+    hints: Hints
+
+    def warm(self) -> None:
+        """Blocks. A bad language or a missing voice detector stops start-up here, and not a call later."""
+        VoiceDetector().detect(silence(4 * FRAME))
+        hum = np.sin(np.arange(RATE, dtype=np.float32) / 8) / 10  # silence might never reach the model
+        for transcriber in filter(None, (self.quick, self.careful)):
+            transcriber.transcribe(hum, self.hints, lambda: False)
+
+
+class Recognition:
+    def __init__(self, pcm: Pcm) -> None:
+        self.pcm = pcm
+        self.transcript: Transcript | None = None
+        self.settled = False
+        self.failure = ""
+
+    async def run(self, ears: Ears, scheduler: Scheduler, changed: Callable[[str], None]) -> None:
+        """`changed` is told the name of each stage as it ends."""
+
+        async def hear(work: Work, transcriber: Transcriber, urgency: Urgency, deadline: float) -> Transcript:
+            async with asyncio.timeout(deadline):
+                return await scheduler.run(work, partial(transcriber.transcribe, self.pcm, ears.hints), urgency)
+
+        try:
+            self.transcript = await hear("recognise", ears.quick, Urgency.WAITING, FIRST_PASS_S)
+        except Exception as error:
+            self.transcript, self.failure = Transcript(""), repr(error)
+        # Under backlog a second pass would cost other callers more than it gives this one.
+        rechecks = ears.careful and self.transcript.doubtful and not scheduler.backlog("recheck")
+        self.settled = not rechecks
+        changed("recognition")
+        if rechecks and ears.careful:
+            with suppress(Exception):  # the first pass stands
+                self.transcript = await hear("recheck", ears.careful, Urgency.SOON, SECOND_PASS_S)
+            self.settled = True
+            changed("recheck")

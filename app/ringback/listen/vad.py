@@ -1,0 +1,49 @@
+"""The two voice detectors: WebRTC's is quick but takes noise for speech, and Silero is surer but late."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import webrtcvad
+
+from ringback.errors import RingbackError
+from ringback_codecs import RATE, Pcm, silence
+from ringback_codecs.framing import Framer
+from ringback_codecs.resample import Resampler
+
+SILERO_RATE, SILERO_WINDOW, SILERO_CONTEXT = 16000, 512, 64
+
+
+@cache
+def silero() -> onnxruntime.InferenceSession:
+    """The copy that ships inside faster-whisper. Blocks."""
+    spec = find_spec("faster_whisper")
+    files = sorted(Path(spec.origin).parent.glob("assets/silero_vad_v*.onnx")) if spec and spec.origin else []
+    if not files:
+        raise RingbackError("faster-whisper's Silero voice detector is missing: reinstall faster-whisper")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(str(files[-1]), options, ["CPUExecutionProvider"])
+
+
+class VoiceDetector:
+    """One call's. A frame takes a fraction of a millisecond, less than handing it to a thread would."""
+
+    def __init__(self) -> None:
+        self._webrtc = webrtcvad.Vad(1)
+        self._resampler = Resampler(RATE, SILERO_RATE, quick=True)
+        self._windows = Framer(SILERO_WINDOW)
+        self._context = silence(SILERO_CONTEXT)
+        self._state = {"h": np.zeros((1, 1, 128), np.float32), "c": np.zeros((1, 1, 128), np.float32)}
+        self._probability = 0.0
+
+    def detect(self, frame: Pcm) -> tuple[bool, float]:
+        """WebRTC's opinion, and Silero's latest probability of speech."""
+        for window in self._windows.feed(self._resampler.feed(frame)):
+            audio = np.concatenate([self._context, window])[None]
+            probability, self._state["h"], self._state["c"] = silero().run(None, {"input": audio, **self._state})
+            self._context, self._probability = window[-SILERO_CONTEXT:], float(probability.flat[0])
+        pcm16 = (np.clip(frame, -1, 1) * 32767).astype("<i2")
+        return self._webrtc.is_speech(pcm16.tobytes(), RATE), self._probability

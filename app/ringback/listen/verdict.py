@@ -1,0 +1,68 @@
+"""What a sound from the caller's side amounts to, given its transcript and who had the floor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from ringback.words import only, phrase_set, plain, words
+
+Verdict = Literal["words", "stop", "backchannel", "echo", "noise"]
+
+# Whisper spells the wordless sounds in many ways.
+_HUMS = phrase_set(
+    "hm, hmm, hmmm, mm, mmm, m, uh, um, umm, er, erm, ah, aah, ahh, oh, ohh, ooh, eh, ugh, ha, haha, heh"
+)
+_AFFIRMATIONS = phrase_set(
+    "yes, yeah, yea, yah, ya, yep, yup, sure, right, okay, ok, kay, all right, alright, correct, exactly, "
+    "uh huh, uh-hu, ah huh, uh hum, um hum, aha, ah ha, mhm, mmhmm, mm hm, mm hmm"
+)
+_NODS = phrase_set(
+    "i see, i know, got it, gotcha, good, great, cool, nice, fine, wow, really, true, perfect, of course, go on, "
+    "makes sense, that's right, interesting, thanks, thank you, huh, wright, rite, write, icy"
+)
+_HELLOS = phrase_set("hello, hi, hey, hi there")
+_GOODBYES = phrase_set("bye, goodbye, good bye, you too, cheers, see you")
+_COURTESIES = phrase_set("please, just, now, okay, ok, oh, no, hey")
+_ECHOED = 0.75  # the share of a transcript that is our own words, in our order
+
+
+@dataclass(frozen=True)
+class Floor:
+    busy: bool = False  # the agent is thinking or speaking
+    protected: bool = False  # a notice is playing
+    asking: bool = False  # the end of a question is playing
+    opening: bool = False
+    closing: bool = False
+    confirming: bool = False  # a yes would run a tool
+    last_sentence: str = ""
+    recent_words: str = ""  # those that the caller has just heard
+
+
+def is_stop(text: str, stop_phrases: Sequence[str]) -> bool:
+    phrases = frozenset(map(plain, stop_phrases))
+    return only(text, phrases | _COURTESIES) and not only(text, _COURTESIES - phrases)
+
+
+def judge(text: str, floor: Floor, stop_phrases: Sequence[str], played: str = "") -> Verdict:
+    """`floor` is as it was when the sound began. `played` is what could have come back down the line during it."""
+    if not words(text):
+        return "noise"
+    if _repeats(text, played):
+        return "echo"
+    if is_stop(text, stop_phrases):
+        return "stop"
+    if only(text, _HUMS) and not only(text, _AFFIRMATIONS):
+        return "backchannel" if floor.busy else "noise"
+    if not floor.busy or (floor.asking and only(text, _AFFIRMATIONS | _HUMS | _NODS) and not only(text, _NODS)):
+        return "words"
+    polite = _HELLOS if floor.opening else _GOODBYES if floor.closing else frozenset()
+    puzzled = plain(text) == "huh" and text.rstrip().endswith("?")
+    return "backchannel" if only(text, _HUMS | _AFFIRMATIONS | _NODS | polite) and not puzzled else "words"
+
+
+def _repeats(text: str, played: str) -> bool:
+    """One word is never enough: a caller often picks one of the choices that they are being offered."""
+    said = words(text)
+    runs = SequenceMatcher(None, said, words(played), autojunk=False).get_matching_blocks()
+    return len(said) > 1 and sum(run.size for run in runs if run.size > 1) >= _ECHOED * len(said)

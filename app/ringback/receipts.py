@@ -1,0 +1,59 @@
+"""A finished turn's receipt."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from ringback.events import Receipt, Retrieved, Spoken, ms
+from ringback.speak.item import SpeechItem, State
+from ringback.turn import Turn
+
+# Stages overlap under speculation. Each is charged only for the time by which it outlasted those before it.
+STAGES = ("pause", "recognition", "memory", "model", "voice", "recheck", "end_of_turn", "playout")
+
+
+def receipt(turn: Turn, outcome: Literal["completed", "interrupted", "failed", "hung_up"]) -> Receipt:
+    items = turn.items
+    stages = _stages(turn.times)
+    return Receipt(
+        caller_text=turn.text,
+        outcome=outcome,
+        intent=turn.policy.intent,
+        retrieved=tuple(
+            Retrieved(question=match.entry.questions[0], source=match.entry.source, score=round(match.score, 3))
+            for match in turn.matches
+        ),
+        spoken=tuple(map(_spoken, items)),
+        heard=_join(item.heard_text for item in items),
+        cancelled=_join(item.unheard_text for item in items if item.started_at is not None),
+        skipped=_join(item.text for item in items if item.started_at is None),
+        history=turn.heard,
+        wait_ms=sum(stages.values()) if stages else None,
+        stages_ms=stages,
+        longest_silence_ms=ms(turn.longest_silence),
+    )
+
+
+def _stages(times: dict[str, float]) -> dict[str, int]:
+    if "caller" not in times or "playout" not in times:
+        return {}
+    stages, reached = {}, ms(times["caller"])
+    for stage in STAGES:
+        if stage in times:
+            stages[stage] = max(0, ms(min(times[stage], times["playout"])) - reached)
+            reached += stages[stage]
+    return stages
+
+
+def _spoken(item: SpeechItem) -> Spoken:
+    return Spoken(
+        item_id=item.id,
+        envelope=item.envelope,
+        state="heard" if item.state is State.HEARD else "stale",
+        heard=item.heard_text,
+        started_ms=None if item.started_at is None else ms(item.started_at),
+        ended_ms=None if item.ended_at is None else ms(item.ended_at),
+    )
+
+
+def _join(texts: Iterable[str]) -> str:
+    return " ".join(filter(None, texts))

@@ -1,0 +1,124 @@
+"""What a process's calls share: its agents, their models and tools, and the scheduler."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime
+from functools import partial
+from types import MappingProxyType
+from typing import Self, TypeVar
+
+from ringback.agent import Agent
+from ringback.call import Call, Kit
+from ringback.engines import models
+from ringback.engines.protocols import Chat, Hints
+from ringback.engines.scheduler import Scheduler, ThreadScheduler
+from ringback.engines.timed_voice import TimedVoice
+from ringback.errors import RingbackError
+from ringback.events import EndReason, Journal, Sink
+from ringback.listen.recognition import Ears
+from ringback.memory.embedded import EmbeddedMemory
+from ringback.memory.knowledge import read_knowledge
+from ringback.memory.protocol import Entry
+from ringback.settings import Settings
+from ringback.speak.sounds import Sounds, load_sounds, urgent_texts
+from ringback.think.tools.tool import Tool
+from ringback.think.tools.toolbox import open_tools
+from ringback.transport.line import CallInfo, Line
+
+T = TypeVar("T")
+
+
+class Runtime:
+    """Entering it loads and warms the models and opens the tools."""
+
+    def __init__(
+        self,
+        agents: Sequence[Agent],
+        settings: Settings,
+        *,
+        scheduler: Scheduler | None = None,
+        chat: Chat | None = None,
+        speech: bool = True,
+        words_per_second: float = 3.0,
+        deterministic: bool = False,
+        wall_clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        stubs: Mapping[str, Tool] = MappingProxyType({}),
+    ) -> None:
+        """Without `speech`, turns are typed, and tones at `words_per_second` stand in for the voice."""
+        self.verbosity = settings.verbosity
+        self.kits: dict[str, Kit] = {}
+        self._agents, self._settings, self._chat, self._stubs = agents, settings, chat, stubs
+        self._stand_in = None if speech else TimedVoice(words_per_second)
+        self._deterministic, self._wall_clock = deterministic, wall_clock
+        self._exits = AsyncExitStack()
+        if scheduler is None:
+            scheduler = ThreadScheduler()
+            self._exits.callback(scheduler.close)
+        self._scheduler = scheduler
+        self._cache = models.audio_cache(settings, on_disk=speech and not deterministic)
+
+    async def __aenter__(self) -> Self:
+        try:
+            if self._chat is None and self._settings.llm_url:
+                self._chat = chat = await self._load(partial(models.chat, self._settings))
+                self._exits.push_async_callback(chat.close)
+            for agent in self._agents:
+                self.kits[agent.slug] = await self._equip(agent)
+        except BaseException:
+            await self._exits.aclose()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._exits.aclose()
+
+    def agent_for(self, dialled: str) -> Agent:
+        owners = (agent for agent in self._agents if dialled in agent.numbers)
+        others = (agent for agent in self._agents if not agent.numbers)
+        return next(owners, None) or next(others, self._agents[0])
+
+    async def answer(self, line: Line, info: CallInfo, sinks: Sequence[Sink] = ()) -> EndReason:
+        kit = self.kits[self.agent_for(info.dialled).slug]
+        journal = Journal(info.call_id, sinks, self._wall_clock())
+        return await Call(kit, line, info, journal, kit.agent.filler_verbosity or self.verbosity).run()
+
+    async def _equip(self, agent: Agent) -> Kit:
+        entries = await self._load(partial(read_knowledge, agent.knowledge)) if agent.knowledge else []
+        tools = {**await self._exits.enter_async_context(open_tools(agent)), **self._stubs}
+        _check_routes(entries, tools, has_chat=self._chat is not None)
+        embedder = await self._load(partial(models.embedder, self._settings.embedder))
+        memory = await self._load(partial(EmbeddedMemory, entries, embedder, self._scheduler, agent.name))
+        sounds = await self._load(partial(self._sounds, agent, memory.fixed_sentences()))
+        ears = None if self._stand_in else await self._load(partial(self._ears, agent))
+        return Kit(agent, self._scheduler, ears, memory, self._chat, tools, sounds, self._settings.voice_debug)
+
+    def _sounds(self, agent: Agent, replies: Sequence[str]) -> Sounds:
+        voices = (
+            (self._stand_in, True, None)
+            if self._stand_in
+            else models.voices(agent, self._settings, deterministic=self._deterministic)
+        )
+        sounds = load_sounds(agent, *voices, self._cache, replies)
+        for phrase in sounds.phrases(agent, urgent_texts(agent)):
+            sounds.prerender(phrase)
+        return sounds
+
+    def _ears(self, agent: Agent) -> Ears:
+        settings = self._settings
+        load = partial(models.transcriber, cache_dir=settings.cache_dir, device=settings.device)
+        rechecks = settings.whisper_recheck.lower() not in ("off", "none", settings.whisper.lower())
+        hints = Hints(agent.language, tuple(agent.hotwords))
+        ears = Ears(load(settings.whisper), load(settings.whisper_recheck) if rechecks else None, hints)
+        ears.warm()
+        return ears
+
+    async def _load(self, job: Callable[[], T]) -> T:
+        return await self._scheduler.run("load", lambda _: job())
+
+
+def _check_routes(entries: Sequence[Entry], tools: Mapping[str, Tool], *, has_chat: bool) -> None:
+    for entry in entries:
+        if entry.tool and entry.tool not in tools:
+            raise RingbackError(f"{entry.source}: there is no tool {entry.tool!r}. The agent has: {', '.join(tools)}")
+        if entry.tool not in ("", "take_message") and tools[entry.tool].parameters.get("required") and not has_chat:
+            raise RingbackError(f"{entry.source}: {entry.tool} takes arguments, which only a chat model can fill in")

@@ -1,0 +1,98 @@
+"""Keeps a waiting caller company in the spoken style: fillers, progress and activities."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from ringback.events import ProgressSpeech, WaitActivity, ms
+from ringback.speak.activities import SPOKEN_GAIN, Pastime, Rotation
+from ringback.speak.envelope import Role
+from ringback.speak.item import SpeechItem, State
+from ringback.speak.phrases import Kind, Phrasebook
+from ringback.speak.playout import Playout
+from ringback.speak.waiting import Move, Reports, Wait, WaitPolicy
+from ringback.turn import Turn
+from ringback_codecs import samples
+
+Aside = Callable[[Turn, str, Role], Sequence[SpeechItem]]
+
+
+class Company:
+    """One turn's. `aside` puts status speech ahead of the answer, and returns none if it can't be had in time."""
+
+    def __init__(self, turn: Turn, phrases: Phrasebook, rotation: Rotation, playout: Playout, aside: Aside) -> None:
+        self.reports = Reports()
+        self.line_due = False  # the chat model is writing a progress line
+        self.lines_asked = 0
+        self.expected_end = 0.0  # of the slowest tool
+        self._turn, self._phrases, self._rotation, self._playout, self._aside = turn, phrases, rotation, playout, aside
+        self._policy = WaitPolicy()
+        self._began = turn.times.get("caller", turn.journal.now())
+        self._activity: tuple[Pastime, Sequence[SpeechItem], float] | None = None
+        self._owes_lead_in = False
+
+    def fill(self, now: float, quiet: float) -> None:
+        if not self._playout.keeping_company and quiet > 0:
+            self.stop_activity(None, now)
+        running = sum(use.status is None for use in self._turn.uses)
+        finished = sum(use.status == "ok" for use in self._turn.uses)
+        wait = Wait(quiet, now - self._began, running, finished, bool(self.reports.latest), self.line_due)
+        if all(item.finished or not item.is_status for item in self._turn.items) and (move := self._policy.next(wait)):
+            self._make(move, now)
+
+    def progress(self, kind: str, text: str) -> None:
+        role: Role = "filler" if kind == "filler" else "lead_in" if kind == "lead_in" else "progress"
+        if self._aside(self._turn, text, role):
+            self._turn.emit(ProgressSpeech(kind=kind, text=text))
+
+    def give_way(self, now: float) -> None:
+        """The answer is ready."""
+        self.stop_activity("agent", now)
+        if self._owes_lead_in:
+            self._owes_lead_in = False
+            self._phrase("lead_in")
+
+    def stop_activity(self, by: Literal["caller", "agent", "hang_up"] | None, now: float) -> None:
+        if not self._activity:
+            return
+        (pastime, items, began), self._activity = self._activity, None
+        played = samples(now - began)
+        for item in items:
+            item.heard, played = max(0, played), played - len(item.pcm)
+            item.finish(State.HEARD if played >= 0 or by is None else State.STALE, now)
+        self._turn.emit(
+            WaitActivity(
+                wait_activity=pastime.activity,
+                activity_text=" ".join(item.text for item in items) or None,
+                audio_track_id=pastime.track_id,
+                mood_tags=pastime.moods,
+                tone_tags=pastime.tones,
+                expected_wait_ms=ms(self._expected_wait(began)),
+                interrupted_by=by if now < began + pastime.seconds or items else None,
+            )
+        )
+
+    def _make(self, move: Move, now: float) -> None:
+        if move == "report":
+            self.progress("report", self.reports.take())
+        elif move == "activity":
+            self._start_activity(now)
+        else:
+            self._phrase(move)
+
+    def _phrase(self, kind: Kind) -> None:
+        self.progress(kind, self._phrases.pick(kind))
+
+    def _start_activity(self, now: float) -> None:
+        pastime = self._rotation.pick(self._turn.policy, self._expected_wait(now))
+        text = self._phrases.pick(pastime.phrase) if pastime.phrase else ""
+        items = self._aside(self._turn, text, "wait_activity") if text else ()
+        for item in items:
+            item.state, item.started_at = State.PLAYING, now
+        sounds = [item.pcm * SPOKEN_GAIN for item in items] if pastime.pcm is None else [pastime.pcm]
+        if sounds:
+            self._playout.keep_company(sounds)
+            self._activity, self._owes_lead_in = (pastime, items, now), True
+
+    def _expected_wait(self, now: float) -> float:
+        """Until the slowest tool's deadline; with none running, a wait is likely to last as long again."""
+        return self.expected_end - now if self.expected_end > now else now - self._began

@@ -1,0 +1,193 @@
+"""Decides what the caller hears, and when. Everything else only asks."""
+
+from collections.abc import Sequence
+
+from ringback.agent import Agent
+from ringback.engines.scheduler import Scheduler
+from ringback.events import (
+    Cue,
+    Failure,
+    Interruption,
+    Journal,
+    SoundCue,
+    SpeechStarted,
+    StaleChunkSkipped,
+    TtsSubmitted,
+)
+from ringback.speak.activities import Rotation
+from ringback.speak.company import Company
+from ringback.speak.envelope import Role
+from ringback.speak.item import SpeechItem, State
+from ringback.speak.phrases import Kind, Phrasebook
+from ringback.speak.playout import Began, Clear, Command, Play, Playout, SetMark
+from ringback.speak.script import Script
+from ringback.speak.sounds import Sounds
+from ringback.speak.tts_queue import TtsQueue
+from ringback.speak.waiting import CUE_AFTER_S
+from ringback.transport.line import Line
+from ringback.turn import Turn
+
+
+class Coordinator:
+    def __init__(
+        self, agent: Agent, sounds: Sounds, scheduler: Scheduler, line: Line, journal: Journal, *, spoken_waits: bool
+    ) -> None:
+        self.script = Script(agent, sounds.voice, sounds.fixed, live=sounds.live)
+        self.playout = Playout()
+        self.tts = TtsQueue(lambda: self.script.voice, sounds.cache, scheduler, self.advance, self._voice_failed)
+        self.company: Company | None = None  # the current turn's, in the spoken style
+        self._turn: Turn | None = None
+        self._sounds, self._line, self._journal, self._spoken_waits = sounds, line, journal, spoken_waits
+        self._phrases = Phrasebook(agent.phrases, journal.call_id)
+        self._rotation = Rotation(sounds.tracks)
+
+    def say(self, turn: Turn, text: str, role: Role) -> list[SpeechItem]:
+        items = self.script.whole(text, role, turn.policy)
+        self.add(turn, items)
+        return items
+
+    def say_phrase(self, turn: Turn, kind: Kind, role: Role) -> None:
+        self.say(turn, self._phrases.pick(kind), role)
+
+    def add(self, turn: Turn, items: Sequence[SpeechItem]) -> None:
+        """They stay `held` until the turn is open and their audio has begun to arrive."""
+        for item in items:
+            turn.record.append(item)
+            self._submit(turn, item)
+        self.advance()
+
+    def cue(self, cue: Cue, turn: Turn | None) -> None:
+        (turn or self._journal).emit(SoundCue(cue=cue))
+        self.playout.cue(self._sounds.cues[cue], leads=cue != "waiting")
+        self.advance()
+
+    def open(self, turn: Turn) -> None:
+        self._turn = turn
+        if self._spoken_waits:
+            self.company = Company(turn, self._phrases, self._rotation, self.playout, self._aside)
+        self.playout.resume()
+        self.advance()
+
+    def close(self) -> None:
+        if self.company:
+            self.company.stop_activity(None, self._journal.now())
+        self._turn = self.company = None
+
+    def pause(self) -> None:
+        commands = self.playout.pause(now := self._journal.now())
+        self._send(commands)
+        if self._turn and commands:
+            self._turn.emit(Interruption(action="paused"))
+        if self.company:
+            self.company.stop_activity("caller", now)
+
+    def resume(self) -> None:
+        self.playout.resume()
+        if self._turn and any(item.state is State.PAUSED for item in self._turn.items):
+            self._turn.emit(Interruption(action="resumed"))
+        self.advance()
+
+    def drop(self, turn: Turn, *, hung_up: bool = False) -> None:
+        """Nothing more of `turn` will be heard."""
+        now = self._journal.now()
+        unfinished = [item for item in turn.items if not item.finished]
+        if turn is self._turn:
+            commands = self.playout.drop(now)
+            self._send([] if hung_up else commands)
+            if self.company:
+                self.company.stop_activity("hang_up" if hung_up else "caller", now)
+        self._skip(turn, unfinished)
+
+    def report(self, turn: Turn, progress: str) -> None:
+        if self.company and turn is self._turn:
+            self.company.reports.add(progress)
+
+    def mark(self, name: str) -> None:
+        self.playout.mark(name, self._journal.now())
+
+    def quiet(self, caller_heard_at: float) -> float:
+        return self._journal.now() - max(caller_heard_at, self.playout.audible_until)
+
+    def keep_waiting(self, quiet: float) -> None:
+        """Called on every tick while the caller is owed something."""
+        if self.company and not self.playout.paused:
+            self.company.fill(self._journal.now(), quiet)
+            self.advance()
+        if quiet >= CUE_AFTER_S and self.playout.audible_until < self._journal.now():
+            self.cue("waiting", self._turn)
+
+    def advance(self) -> None:
+        if self._turn and not self.playout.paused:
+            self._release(self._turn)
+        self._send(self.playout.advance(self._journal.now()))
+
+    def _release(self, turn: Turn) -> None:
+        answer = next((item for item in turn.items if item.state is State.HELD and not item.is_status), None)
+        if answer and answer.ready:
+            self._skip(turn, [item for item in turn.items if item.state is State.HELD and item.is_status])
+            if self.company:
+                self.company.give_way(self._journal.now())
+        for item in turn.items:
+            if item.state is State.HELD:
+                if not item.ready:
+                    break
+                self.playout.add(item)
+
+    def _aside(self, turn: Turn, text: str, role: Role) -> Sequence[SpeechItem]:
+        items = self.script.whole(text, role, turn.policy)
+        if any(item.fixed and not self.tts.recall(item) for item in items):  # or it would queue behind the answer
+            return ()
+        held = [part for part in turn.items if part.state is State.HELD]
+        place = turn.record.index(held[0]) if held else len(turn.record)
+        turn.record[place:place] = items
+        for item in items:
+            self._submit(turn, item)
+        return items
+
+    def _submit(self, turn: Turn, item: SpeechItem) -> None:
+        cached = item.rendered or self.tts.recall(item)
+        turn.emit(TtsSubmitted(item_id=item.id, envelope=item.envelope, cached=cached))
+        if not cached:
+            self.tts.submit(turn, item)
+
+    def _skip(self, turn: Turn, items: Sequence[SpeechItem]) -> None:
+        for item in items:
+            if not item.finished:
+                item.finish(State.STALE, self._journal.now())
+            if item.state is State.STALE:
+                turn.emit(StaleChunkSkipped(item_id=item.id, text=item.unheard_text))
+        self.tts.drop_stale()
+
+    def _send(self, commands: Sequence[Command]) -> None:
+        for command in commands:
+            match command:
+                case Play(ulaw):
+                    self._line.play(ulaw)
+                case SetMark(name):
+                    self._line.mark(name)
+                case Clear():
+                    self._line.clear()
+                case Began(item, at) if self._turn:
+                    self._turn.emit(SpeechStarted(item_id=item.id, role=item.role, text=item.unheard_text))
+                    if not item.is_status:
+                        self._turn.times.setdefault("playout", at)
+
+    def _voice_failed(self, turn: Turn, item: SpeechItem, error: Exception) -> bool:
+        """Whether to try the item again, with the voice that the call keeps from now on."""
+        turn.emit(Failure(source="voice", cause=f"{type(error).__name__}: {error}"))
+        fallback = self._sounds.fallback
+        can_switch = fallback is not None and fallback is not self.script.voice
+        if fallback and can_switch:
+            self.script.voice, self.script.live = fallback, True
+        if can_switch and not len(item.pcm):
+            return True
+        if item.state is State.HELD:
+            self._skip(turn, [item])
+        else:
+            item.break_off()
+        if not turn.failed and turn is self._turn:
+            self.cue("error", turn)
+        if not turn.failed:
+            turn.failed = True
+            self.say_phrase(turn, "trouble", "apology")
+        return False

@@ -1,0 +1,86 @@
+"""From text to speech items: cut, spelled for speech, and each in its envelope."""
+
+import itertools
+from collections.abc import Sequence
+from typing import cast
+
+from ringback.agent import Agent
+from ringback.engines.protocols import Phrase, Voice
+from ringback.speak import delivery
+from ringback.speak.chunks import Chunk, Chunker, split
+from ringback.speak.delivery import Policy
+from ringback.speak.envelope import STATUS_ROLES, Role, Tag
+from ringback.speak.item import SpeechItem
+from ringback.speak.spoken_text import render
+
+SHORTEST_ALONE = 12  # characters: a voice that can't join words garbles less than this, so it is merged with more
+_PRERENDERED = STATUS_ROLES | {"apology"}  # wanted when the voice is slow or broken, so in one delivery only
+
+
+def cut(text: str, voice: Voice) -> list[Chunk]:
+    return split(text, _shortest(voice))
+
+
+def _shortest(voice: Voice) -> int:
+    return 0 if voice.joins_words else SHORTEST_ALONE
+
+
+class Script:
+    def __init__(self, agent: Agent, voice: Voice, fixed: frozenset[str], *, live: bool) -> None:
+        """`fixed` holds the chunks that are the same on every call.
+
+        A voice that is not `live` is too slow to vary its delivery: it has one rendering of each.
+        """
+        self.voice, self.live = voice, live
+        self._agent, self._fixed = agent, fixed
+        self._ids = itertools.count(1)
+
+    def chunker(self) -> Chunker:
+        return Chunker(self.voice.joins_words, _shortest(self.voice), self._agent.pronunciations)
+
+    def whole(self, text: str, role: Role, policy: Policy) -> list[SpeechItem]:
+        return self.items(cut(text, self.voice), role, policy)
+
+    def items(
+        self,
+        chunks: Sequence[Chunk],
+        role: Role,
+        policy: Policy,
+        *,
+        position: int = 0,
+        ended: bool = True,
+    ) -> list[SpeechItem]:
+        """`position` counts the chunks of the same answer before these, and `ended` says that none will follow."""
+        policy = delivery.for_role(policy, role)
+        rate, energy = delivery.RATES[policy.pace], delivery.ENERGIES.get(policy.tone, 0.5)
+        renderings = [(chunk, render(chunk.text, self._agent.pronunciations, self._agent.language)) for chunk in chunks]
+        speakable = [(chunk, rendering) for chunk, rendering in renderings if rendering.text]
+        items = []
+        for place, (chunk, rendering) in enumerate(speakable, position):
+            tags = tuple(cast(Tag, tag) for tag in chunk.tags if tag in policy.tags and tag in self.voice.tags)[:1]
+            text = " ".join((*tags, rendering.text))
+            phrase = Phrase(text, self._spelled(chunk.before), self._spelled(chunk.after), rate, energy)
+            envelope = delivery.envelope(
+                policy,
+                role,
+                chunk.text,
+                text,
+                acknowledgement=self._agent.acknowledgement_text,
+                tags=tags,
+                position=place,
+                length=position + len(speakable) if ended else None,
+            )
+            items.append(
+                SpeechItem(
+                    f"s{next(self._ids)}",
+                    envelope,
+                    phrase if self.live and role not in _PRERENDERED else Phrase(text),
+                    tuple(count + len(tags) for count in rendering.word_counts),
+                    chunk.text in self._fixed and not (chunk.before or chunk.after),
+                    0 if chunk.before else delivery.sentence_pause(chunk.text, policy),
+                )
+            )
+        return items
+
+    def _spelled(self, text: str) -> str:
+        return render(text, self._agent.pronunciations, self._agent.language).text if text else ""

@@ -1,0 +1,106 @@
+"""Gives speech items their audio, in order, and stops the moment that one goes stale."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from ringback.engines.audio_cache import AudioCache
+from ringback.engines.protocols import Cancelled, Phrase, Sound, Voice
+from ringback.engines.scheduler import Scheduler, Urgency
+from ringback.speak.item import SpeechItem
+from ringback.turn import Turn
+from ringback_codecs import samples
+
+MOST_ITEMS = 512
+STEP_S = 60.0  # for one stretch of audio; Chatterbox on a CPU needs most of that
+PRESSING = samples(1.0)  # with less than this in hand, the caller is about to be waiting
+PLENTY = samples(4.0)  # rendering further ahead takes cores from other calls, for words that may be interrupted
+PLENTY_FOR_A_GUESS = samples(1.0)
+POLL_S = 0.04
+
+
+class TtsQueue:
+    def __init__(
+        self,
+        voice: Callable[[], Voice],
+        cache: AudioCache,
+        scheduler: Scheduler,
+        on_audio: Callable[[], None],
+        on_failure: Callable[[Turn, SpeechItem, Exception], bool],  # says whether to try again
+    ) -> None:
+        self._voice, self._cache, self._scheduler = voice, cache, scheduler
+        self._on_audio, self._on_failure = on_audio, on_failure
+        self._waiting: asyncio.Queue[tuple[Turn, SpeechItem]] = asyncio.Queue(MOST_ITEMS)
+        self._current: tuple[SpeechItem, asyncio.Task[None]] | None = None
+
+    def recall(self, item: SpeechItem) -> bool:
+        """Give `item` its audio at once if that is in memory."""
+        if item.fixed and (sound := self._cache.peek(self._voice().key, item.phrase)):
+            item.add(sound)
+            item.rendered = True
+        return item.rendered
+
+    def submit(self, turn: Turn, item: SpeechItem) -> None:
+        self._waiting.put_nowait((turn, item))
+
+    def drop_stale(self) -> None:
+        if self._current and self._current[0].finished:
+            self._current[1].cancel()
+
+    async def run(self) -> None:
+        while True:
+            turn, item = await self._waiting.get()
+            if not item.finished:
+                async with asyncio.TaskGroup() as group:
+                    self._current = item, group.create_task(self._render(turn, item), name=f"tts {item.id}")
+
+    async def _render(self, turn: Turn, item: SpeechItem) -> None:
+        voice, given_up = self._voice(), threading.Event()
+        stretches = speak(voice, item.phrase, self._cache if item.fixed else None, given_up.is_set)
+        try:
+            while True:
+                urgency = await self._urgency(turn, voice)
+                async with asyncio.timeout(STEP_S):
+                    sound = await self._scheduler.run("speak", partial(_step, stretches), urgency)
+                if sound is None:
+                    break
+                item.add(sound)
+                if not item.is_status:
+                    turn.reached("voice")
+                self._on_audio()
+        except Exception as error:
+            if self._on_failure(turn, item, error):
+                await self._render(turn, item)
+        else:
+            item.rendered = True
+            self._on_audio()
+        finally:
+            given_up.set()
+
+    async def _urgency(self, turn: Turn, voice: Voice) -> Urgency:
+        """Waits while enough is in hand, but only for a voice that can catch up a little at a time."""
+        while True:
+            in_hand = sum(len(item.pcm) - item.sent for item in turn.items if not item.finished)
+            if not voice.joins_words or in_hand < (PLENTY if turn.id else PLENTY_FOR_A_GUESS):
+                return Urgency.SPECULATIVE if not turn.id else Urgency.WAITING if in_hand < PRESSING else Urgency.SOON
+            await asyncio.sleep(POLL_S)
+
+
+def speak(voice: Voice, phrase: Phrase, cache: AudioCache | None, cancelled: Cancelled) -> Iterator[Sound]:
+    """The phrase from the cache, or else from the voice and into the cache. Every step blocks."""
+    if cache and (sound := cache.get(voice.key, phrase)):
+        yield sound
+        return
+    stretches = []
+    for sound in voice.speak(phrase, cancelled):
+        stretches.append(sound)
+        yield sound
+    if cache and stretches and not cancelled():
+        cache.put(voice.key, phrase, Sound(np.concatenate([s.pcm for s in stretches]), stretches[0].word_ends))
+
+
+def _step(stretches: Iterator[Sound], _: Cancelled) -> Sound | None:
+    return next(stretches, None)

@@ -1,0 +1,70 @@
+"""The conversation as the caller heard it, in the form that a chat model reads."""
+
+from collections import deque
+
+from ringback.engines.protocols import Message
+from ringback.memory.protocol import Reply
+from ringback.speak.item import SpeechItem, State
+from ringback.think.results import valid_arguments
+from ringback.turn import Turn
+
+MOST_TURNS = 60  # some twenty minutes of talk, and a prompt that a small model can still hold
+
+
+class History:
+    def __init__(self) -> None:
+        self.turns: deque[Turn] = deque(maxlen=MOST_TURNS)
+        self._changes = 0
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """Differs whenever `messages` would: a tool can finish after its turn has."""
+        return self._changes, sum(use.status is None for turn in self.turns for use in turn.uses)
+
+    @property
+    def last_reply(self) -> Reply | None:
+        return next((turn.reply for turn in reversed(self.turns) if turn.reply), None)
+
+    @property
+    def last_said(self) -> str:
+        """The whole of the last thing worth saying again, even if it was cut short."""
+        for turn in reversed(self.turns):
+            items = [i for i in turn.items if not i.is_status and i.role not in ("idle_prompt", "acknowledgement")]
+            if any(item.started_at is not None for item in items):
+                return " ".join(item.text for item in items)
+        return ""
+
+    def add(self, turn: Turn) -> None:
+        self.turns.append(turn)
+        self._changes += 1
+
+    def messages(self, current: Turn) -> list[Message]:
+        messages: list[Message] = []
+        for turn in (*self.turns, current):
+            _say(messages, "user", turn.text)
+            for part in turn.record:
+                if isinstance(part, SpeechItem):
+                    # The current turn's preamble is still playing when the model is asked to go on from it.
+                    whole = turn is current and part.state is not State.STALE
+                    _say(messages, "assistant", "" if part.is_status else part.text if whole else part.heard_text)
+                    continue
+                if not messages or messages[-1]["role"] != "assistant":
+                    messages.append({"role": "assistant", "content": None})
+                messages[-1]["tool_calls"] = [
+                    {
+                        "id": use.call.id,
+                        "type": "function",
+                        "function": {"name": use.call.name, "arguments": valid_arguments(use.call.arguments)},
+                    }
+                    for use in part
+                ]
+                messages += [{"role": "tool", "tool_call_id": use.call.id, "content": use.result} for use in part]
+        return messages
+
+
+def _say(messages: list[Message], role: str, text: str) -> None:
+    """Many chat templates refuse two messages running from the same side."""
+    if text and messages and messages[-1]["role"] == role:
+        messages[-1]["content"] += f" {text}"
+    elif text:
+        messages.append({"role": role, "content": text})

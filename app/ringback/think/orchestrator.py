@@ -1,0 +1,170 @@
+"""Works out one turn's answer from memory, the chat model and tools, and feeds it to the coordinator."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from ringback.agent import Agent
+from ringback.engines.protocols import Chat, ChatError, ToolCall
+from ringback.events import Failure
+from ringback.memory.protocol import Memory
+from ringback.settings import Verbosity
+from ringback.speak.answer import StreamedAnswer
+from ringback.speak.coordinator import Coordinator
+from ringback.speak.delivery import FAIL_CLOSED, policy_for
+from ringback.speak.envelope import Role
+from ringback.speak.item import State
+from ringback.think.confirm import is_plain_yes
+from ringback.think.history import History
+from ringback.think.prompts import system_prompt
+from ringback.think.results import as_speech
+from ringback.think.rounds import Rounds
+from ringback.think.runner import ToolRunner
+from ringback.think.tools.toolbox import definition
+from ringback.turn import ToolUse, Turn
+
+MEMORY_S = 5.0
+FIRST_WORD_S, NEXT_WORD_S, WHOLE_RESPONSE_S = 20.0, 10.0, 120.0
+MOST_ROUNDS = 5
+LONGEST_ANSWER = 3000  # characters: over three minutes of speech
+_ROLES: dict[str, Role] = {"clarify": "clarification", "deflect": "deflection", "farewell": "farewell"}
+
+
+@dataclass
+class Orchestrator:
+    agent: Agent
+    verbosity: Verbosity
+    memory: Memory
+    chat: Chat | None
+    history: History
+    runner: ToolRunner
+    rounds: Rounds
+    coordinator: Coordinator
+
+    async def answer(self, turn: Turn) -> None:
+        """Until `turn` is committed this only reads, asks the chat model and renders held speech."""
+        try:
+            await self.runner.writes_settled()
+            if turn.text:
+                async with asyncio.TaskGroup() as group:
+                    group.create_task(self._understand(turn), name="memory")
+                    group.create_task(self._run_confirmed(turn), name="confirmed tools")
+            else:  # it brings up delegated results
+                for use in turn.uses:
+                    self.rounds.tell(turn, use)
+            await (self._converse(turn, self.chat) if self.chat else self._reply(turn))
+            self._complete(turn)
+        except ChatError as error:
+            await self.fail(turn, "chat", str(error))
+        except Exception as error:
+            await self.fail(turn, "call", repr(error))
+
+    async def fail(self, turn: Turn, source: str, cause: str) -> None:
+        turn.emit(Failure(source=source, cause=cause))
+        await turn.may_act.wait()
+        turn.failed = True
+        self.coordinator.cue("error", turn)
+        self.coordinator.say_phrase(turn, "trouble", "apology")
+
+    async def _understand(self, turn: Turn) -> None:
+        turn.policy = FAIL_CLOSED
+        try:
+            async with asyncio.timeout(MEMORY_S):
+                intent, turn.matches = await asyncio.gather(
+                    self.memory.intent(turn.text), self.memory.recall(turn.text)
+                )
+            turn.policy = policy_for(intent)
+        except Exception as error:
+            turn.emit(Failure(source="memory", cause=repr(error)))
+        turn.reached("memory")
+
+    async def _run_confirmed(self, turn: Turn) -> None:
+        """Only a yes to the very last turn counts, and only if every argument in it was heard."""
+        asked = self.history.turns[-1].unconfirmed if self.history.turns else []
+        heard = all(items and all(item.state is State.HEARD for item in items) for _, items in asked)
+        if asked and heard and is_plain_yes(turn.text):
+            await self.rounds.run(turn, [call for call, _ in asked], confirmed=True)
+
+    async def _converse(self, turn: Turn, chat: Chat) -> None:
+        for _ in range(MOST_ROUNDS + 1):
+            if not (calls := await self._ask(turn, chat)):
+                return
+            if sum(isinstance(part, list) for part in turn.record) >= MOST_ROUNDS:
+                break
+            await self.rounds.run(turn, calls)
+            if turn.ends_call or turn.unconfirmed:
+                return
+        raise ChatError(f"the chat model still wanted tools after {MOST_ROUNDS} rounds")
+
+    async def _ask(self, turn: Turn, chat: Chat) -> list[ToolCall]:
+        tools = [definition(tool) for tool in self.runner.tools.values()]
+        prompt = system_prompt(
+            name=self.agent.name,
+            role=self.agent.prompt,
+            verbosity=self.verbosity,
+            has_tools=bool(tools),
+            tags=[tag for tag in policy_for("small_talk").tags if tag in self.coordinator.script.voice.tags],
+            time=self.agent.describe_time(turn.journal.wall_time()),
+            matches=turn.matches,
+        )
+        messages = [{"role": "system", "content": prompt}, *self.history.messages(turn)]
+        answer, calls, length = StreamedAnswer(self.coordinator, turn), [], 0
+        clock = asyncio.get_running_loop().time
+        last_moment = clock() + WHOLE_RESPONSE_S
+        try:
+            async with asyncio.timeout(FIRST_WORD_S) as deadline, aclosing(chat.stream(messages, tools)) as stream:
+                async for piece in stream:
+                    deadline.reschedule(min(clock() + NEXT_WORD_S, last_moment))
+                    if isinstance(piece, ToolCall):
+                        calls.append(piece)
+                        continue
+                    answer.write(piece[: LONGEST_ANSWER - length])
+                    if (length := length + len(piece)) >= LONGEST_ANSWER:
+                        break
+        except TimeoutError:
+            stalled = "stalled in the middle of its answer" if length else f"did not start within {FIRST_WORD_S:g} s"
+            raise ChatError(f"the chat model {stalled}") from None
+        if calls:
+            turn.reached("model")
+            answer.end_as_preamble()
+        else:
+            answer.end()
+        if not (calls or answer.items or turn.apologised):
+            raise ChatError("the chat model's answer had nothing in it to say")
+        return calls
+
+    async def _reply(self, turn: Turn) -> None:
+        """With no chat model, memory's reply is said as it stands, and so is a tool's result."""
+        if turn.uses:
+            self._say_results(turn, turn.uses)
+            return
+        async with asyncio.timeout(MEMORY_S):
+            reply = await self.memory.reply(turn.text, turn.matches, self.history.last_reply, self.history.last_said)
+        turn.reply, turn.ends_call = reply, reply.kind == "farewell"
+        turn.reached("memory")
+        if reply.tool:
+            uses = await self.rounds.run(turn, [ToolCall("", reply.tool, json.dumps(reply.arguments))])
+            if not reply.text or uses[0].status not in ("ok", "repeated"):
+                self._say_results(turn, uses)
+                return
+        self.coordinator.say(turn, reply.text, _ROLES.get(reply.kind, "answer"))
+
+    def _say_results(self, turn: Turn, uses: Sequence[ToolUse]) -> None:
+        for use in uses:
+            if use.status in ("ok", "repeated") and not turn.ends_call:
+                self.coordinator.say(turn, as_speech(use.result), "answer")
+
+    def _complete(self, turn: Turn) -> None:
+        said = [item for item in turn.items if not item.is_status]
+        if turn.ends_call and not said:
+            self.coordinator.say_phrase(turn, "goodbye", "farewell")
+        if turn.ends_call or not said or not self.agent.completion_cue or said[-1].text.rstrip("\"')").endswith("?"):
+            return
+        if turn.apologised & {"timeout", "unknown"} or (turn.reply and turn.reply.kind == "small_talk"):
+            return
+        if said[-1].role == "deflection" and "take_message" in self.runner.tools:
+            self.coordinator.say_phrase(turn, "next_step", "response_complete")
+        elif said[-1].role in ("answer", "deflection"):
+            self.coordinator.say_phrase(turn, "offer", "response_complete")

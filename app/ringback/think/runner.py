@@ -1,0 +1,189 @@
+"""Runs one call's tools, and gives every use of one exactly one result."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ringback.agent import Agent
+from ringback.events import Failure, MessageTaken, TaskProgress, TaskResult, TaskStarted, TaskStatus, ms
+from ringback.think.results import OversizedError, result_text
+from ringback.think.tools.tool import Tool, ToolContext, ToolError
+from ringback.think.tools.toolbox import check_arguments
+from ringback.transport.line import CallInfo
+from ringback.turn import ToolUse, Turn
+
+MOST_RUNNING = 32
+MOST_REPORTS = 100  # of progress from one run, so that a tight loop can't flood the call's record
+FAILURES: tuple[TaskStatus, ...] = ("error", "timeout", "unknown")
+_UNKNOWN = "The outcome is unknown: it may or may not have happened. Do not try it again."
+
+
+@dataclass(eq=False)
+class Job:
+    turn: Turn
+    use: ToolUse
+    tool: Tool
+    arguments: dict[str, Any]  # those that the model chose
+    bound: dict[str, Any]
+    key: str
+    done: asyncio.Future[None]
+    reports: int = 0
+
+
+class ToolRunner:
+    def __init__(
+        self, tools: Mapping[str, Tool], agent: Agent, info: CallInfo, on_progress: Callable[[Turn, str], None]
+    ) -> None:
+        self.tools = tools
+        self._agent, self._info, self._on_progress = agent, info, on_progress
+        self._verified: dict[str, Any] = {}
+        self._running: dict[Job, asyncio.Task[None]] = {}
+        self._written: dict[str, ToolUse] = {}  # by idempotency key
+        self._one_writer = asyncio.Lock()
+
+    @property
+    def busy(self) -> bool:
+        return any(not job.done.done() for job in self._running)
+
+    @property
+    def identity(self) -> str:
+        """Changes with whatever the call has verified."""
+        return repr(self._verified)
+
+    def prepare(self, turn: Turn, use: ToolUse) -> Job | None:
+        """None if the use got its result without running."""
+        try:
+            if (tool := self.tools.get(use.call.name)) is None:
+                raise ToolError(f"there is no tool named {use.call.name[:80]!r}")
+            arguments = check_arguments(tool, use.call.arguments)
+            if missing := [key for key in tool.bind.values() if key not in self._verified]:
+                raise ToolError(f"the caller's {missing[0]} has not been verified on this call")
+            if len(self._running) >= MOST_RUNNING:
+                raise ToolError(f"{MOST_RUNNING} tools are running already")
+        except ToolError as error:
+            self.settle(turn, use, "error", f"Error: {error}")
+            return None
+        bound = {name: self._verified[key] for name, key in tool.bind.items()}
+        identity = json.dumps([self._info.call_id, tool.name, arguments, bound], sort_keys=True, default=str)
+        key = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        job = Job(turn, use, tool, arguments, bound, key, asyncio.get_running_loop().create_future())
+        return None if self._repeats(job) else job
+
+    def start(self, job: Job) -> None:
+        if self._repeats(job):
+            job.done.set_result(None)
+            return
+        if job.tool.writes:
+            self._written[job.key] = job.use
+        job.use.began = job.turn.journal.now()
+        job.turn.emit(TaskStarted(task_id=job.use.call.id, tool=job.tool.name, arguments=job.arguments))
+        task = self._running[job] = asyncio.create_task(self._run(job), name=f"tool {job.tool.name}")
+        # A timer and not `asyncio.timeout`, which a tool can outlast by swallowing the cancellation.
+        timer = asyncio.get_running_loop().call_later(job.tool.timeout, self._expire, job)
+        task.add_done_callback(lambda _: (timer.cancel(), self._running.pop(job)))
+
+    def settle(self, turn: Turn, use: ToolUse, status: TaskStatus, result: str) -> None:
+        if use.status is not None:
+            return
+        use.status, use.result = status, result
+        took = 0 if use.began is None else ms(turn.journal.now() - use.began)
+        turn.emit(TaskResult(task_id=use.call.id, tool=use.call.name, status=status, result=result, duration_ms=took))
+        if status in FAILURES:
+            turn.emit(Failure(source="tool", cause=f"{use.call.name}: {result}"))
+
+    def abandon(self, turn: Turn) -> None:
+        """The turn is stale. What writes or was delegated goes on."""
+        for job in self._running:
+            if job.turn is turn and not (job.tool.writes or job.tool.delegated):
+                self._stop(job, "cancelled", "Cancelled: the caller interrupted.")
+        for use in turn.uses:
+            if use.began is None:
+                self.settle(turn, use, "cancelled", "Not run: the caller interrupted.")
+
+    def abandon_all(self) -> None:
+        """The caller said stop, which goes for delegated work too, unless it writes."""
+        for job in self._running:
+            if not job.tool.writes:
+                self._stop(job, "cancelled", "Cancelled: the caller said stop.")
+
+    async def writes_settled(self, *, delegated: bool = False) -> None:
+        """Each job's own timer is the deadline."""
+        jobs = [job for job in self._running if job.tool.writes and (delegated or not job.tool.delegated)]
+        if jobs:
+            await asyncio.wait([job.done for job in jobs])
+
+    def close(self) -> None:
+        for job in self._running:
+            if job.tool.writes:
+                self._stop(job, "unknown", f"The server stopped. {_UNKNOWN}")
+            else:
+                self._stop(job, "cancelled", "Cancelled: the call ended.")
+
+    def _repeats(self, job: Job) -> bool:
+        if earlier := self._written.get(job.key):
+            self.settle(job.turn, job.use, "repeated", f"Not run again. Earlier in this call: {earlier.result}")
+        return earlier is not None
+
+    async def _run(self, job: Job) -> None:
+        try:
+            async with self._one_writer if job.tool.writes else nullcontext():
+                value = await job.tool.run(job.arguments | job.bound, self._context(job))
+            self._finish(job, "ok", result_text(value))
+        except OversizedError as error:
+            self._finish(job, *(("ok", f"Done, but {error}") if job.tool.writes else ("error", f"Error: {error}")))
+        except ToolError as error:
+            self._written.pop(job.key, None)  # it did nothing, so it may be tried again
+            self._finish(job, "error", f"Error: {str(error)[:500]}")
+        except TimeoutError:
+            self._expire(job)
+        except Exception as error:
+            self._finish(job, "error", f"Error: {type(error).__name__}: {str(error)[:500]}")
+        finally:
+            self._finish(job, "error", "Error: the tool stopped without a result.")
+
+    def _expire(self, job: Job) -> None:
+        if job.tool.writes:
+            self._stop(job, "unknown", f"Timed out. {_UNKNOWN}")
+        else:
+            self._stop(job, "timeout", f"Timed out after {job.tool.timeout:g} s.")
+
+    def _stop(self, job: Job, status: TaskStatus, result: str) -> None:
+        self._finish(job, status, result)
+        self._running[job].cancel()
+
+    def _finish(self, job: Job, status: TaskStatus, result: str) -> None:
+        if not job.done.done():
+            self.settle(job.turn, job.use, status, result)
+            job.done.set_result(None)
+
+    def _context(self, job: Job) -> ToolContext:
+        loop, turn, info = asyncio.get_running_loop(), job.turn, self._info
+
+        def on_loop(action: Callable[[], None]) -> None:
+            with suppress(RuntimeError):  # a thread that hung can outlive the loop
+                loop.call_soon_threadsafe(action)
+
+        def take_message(message: str, name: str, callback: str) -> None:
+            on_loop(lambda: turn.emit(MessageTaken(message=message, name=name, callback=callback)))
+
+        return ToolContext(
+            call_id=info.call_id,
+            caller=info.caller,
+            dialled=info.dialled,
+            now=self._agent.local(turn.journal.wall_time()),
+            verified=self._verified,
+            idempotency_key=job.key,
+            progress=lambda text: on_loop(lambda: self._report(job, str(text)[:500])),
+            take_message=take_message,
+            end_call=lambda: setattr(turn, "ends_call", True),
+        )
+
+    def _report(self, job: Job, text: str) -> None:
+        job.reports += 1
+        if not job.done.done() and job.reports <= MOST_REPORTS:
+            job.turn.emit(TaskProgress(task_id=job.use.call.id, text=text))
+            self._on_progress(job.turn, text)

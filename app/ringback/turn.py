@@ -1,0 +1,78 @@
+"""One turn of the conversation: what the caller said, and everything that was said and done about it."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ringback.engines.protocols import ToolCall
+from ringback.events import Event, Journal, TaskStatus
+from ringback.memory.protocol import Match, Reply
+from ringback.speak.delivery import DIRECT, Policy
+from ringback.speak.item import SpeechItem
+
+
+@dataclass(eq=False)
+class ToolUse:
+    call: ToolCall
+    status: TaskStatus | None = None  # set once
+    result: str = "Still running."  # so that history pairs every call with a result at any moment
+    began: float | None = None
+
+
+@dataclass(eq=False)
+class Turn:
+    """It begins as a guess, which leaves no trace unless the turn manager commits it."""
+
+    journal: Journal
+    source: Literal["speech", "typed", "agent"]
+    text: str = ""
+    id: str = ""  # given when it is committed
+    may_act: asyncio.Event = field(default_factory=asyncio.Event)  # committed, and the caller is not talking
+
+    policy: Policy = DIRECT
+    matches: Sequence[Match] = ()
+    reply: Reply | None = None
+    record: list[SpeechItem | list[ToolUse]] = field(default_factory=list)  # speech and rounds of tools, in order
+    unconfirmed: list[tuple[ToolCall, list[SpeechItem]]] = field(default_factory=list)  # with their read-backs
+
+    thinking: bool = False  # more may yet be added to `record`
+    failed: bool = False
+    apologised: set[TaskStatus] = field(default_factory=set)  # for which kinds of failed tool
+    ends_call: bool = False
+    times: dict[str, float] = field(default_factory=dict)  # when each stage of the wait ended
+    longest_silence: float = 0
+    _unsent: list[Event] = field(default_factory=list)
+
+    @property
+    def items(self) -> list[SpeechItem]:
+        return [part for part in self.record if isinstance(part, SpeechItem)]
+
+    @property
+    def uses(self) -> list[ToolUse]:
+        return [use for part in self.record if isinstance(part, list) for use in part]
+
+    @property
+    def heard(self) -> str:
+        """The agent's side, as history has it."""
+        return " ".join(item.heard_text for item in self.items if item.heard_text and not item.is_status)
+
+    @property
+    def over(self) -> bool:
+        return not self.thinking and all(item.finished for item in self.items)
+
+    def reached(self, stage: str) -> None:
+        self.times.setdefault(stage, self.journal.now())
+
+    def emit(self, event: Event) -> None:
+        if self.id:
+            self.journal.emit(event.model_copy(update={"turn_id": self.id}))
+        else:
+            self._unsent.append(event)
+
+    def commit(self, turn_id: str, opening: Event) -> None:
+        self.id = turn_id
+        for event in (opening, *self._unsent):
+            self.emit(event)
+        self._unsent.clear()
+        self.may_act.set()
