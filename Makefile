@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo run test lint test-chatterbox
+
+demo: .venv/.installed
+	$(BIN)/ringback demo
+
+run: .venv/.installed
+	$(BIN)/ringback serve
+
+test: .venv/.installed
+	$(BIN)/pytest -q
+
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Chatterbox pins torch, numpy and starlette, so it has an environment of its own (about 6 GB).
+test-chatterbox: .venv-chatterbox/.installed
+	.venv-chatterbox/bin/pytest -q tests_chatterbox
+
+.venv/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 13) else "Ringback needs Python 3.11 to 3.13. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@
+
+.venv-chatterbox/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv-chatterbox
+	.venv-chatterbox/bin/pip install --quiet -e '.[chatterbox]' pytest
+	touch $@
