@@ -56,7 +56,7 @@ def test_holidays_may_be_named(read, written):
         ("hours: {mon: nine}", "hours: can't read 'nine'"),
         ("holidays: 25 December", "holidays: '25 December' should be a date"),
         ("builtin_tools: [calculator]", "builtin_tools.0: .*'calculate'"),
-        ("tools: [book]", "tools.0: should hold keys"),
+        ("tools: [book]", "tools.0: should hold keys such as name, description, url"),
         (TOOL + "    header: {}", "tools.0: unknown key 'header' .did you mean 'headers'"),
         (TOOL + "    query: {a: '{dya}'}\n    parameters: {day: date}", "{dya} is not in parameters.*'day'"),
         (TOOL + "    body: {a: b}", "GET request has no body"),

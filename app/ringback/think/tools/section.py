@@ -21,7 +21,8 @@ class Section(BaseModel):
             return written
         written = cls._expand(written or {})
         if not isinstance(written, dict):
-            raise ValueError(f"should hold keys such as {', '.join(list(cls.model_fields)[:3])}")
+            required_first = sorted(cls.model_fields, key=lambda key: not cls.model_fields[key].is_required())
+            raise ValueError(f"should hold keys such as {', '.join(required_first[:3])}")
         if unknown := [str(key) for key in written if key not in cls.model_fields]:
             raise ValueError("; ".join(f"unknown key {key!r}{suggest(key, cls.model_fields)}" for key in unknown))
         fields = {}

@@ -53,9 +53,9 @@ def arguments_in(template: Any) -> set[str]:
 
 class ToolOptions(Section):
     speed: Speed = "medium"
-    timeout: float | None = Field(None, gt=0, allow_inf_nan=False)
+    timeout: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     writes: bool | None = None  # None leaves it to the kind of tool
-    confirm: bool | str = Field(False, union_mode="left_to_right")
+    confirm: bool | str = Field(default=False, union_mode="left_to_right")
     delegated: bool = False
     bind: dict[str, str] = {}
 
