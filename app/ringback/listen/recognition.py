@@ -10,8 +10,8 @@ import numpy as np
 
 from ringback.engines.protocols import Hints, Transcriber, Transcript
 from ringback.engines.scheduler import Scheduler, Urgency, Work
-from ringback.listen.vad import VoiceDetector
-from ringback_codecs import FRAME, RATE, Pcm, silence
+from ringback.listen.vad import silero
+from ringback_codecs import RATE, Pcm
 
 FIRST_PASS_S, SECOND_PASS_S = 15.0, 5.0  # deadlines, queueing included
 
@@ -24,7 +24,7 @@ class Ears:
 
     def warm(self) -> None:
         """Blocks. A bad language or a missing voice detector stops start-up here, and not a call later."""
-        VoiceDetector().detect(silence(4 * FRAME))
+        silero()
         hum = np.sin(np.arange(RATE, dtype=np.float32) / 8) / 10  # silence might never reach the model
         for transcriber in filter(None, (self.quick, self.careful)):
             transcriber.transcribe(hum, self.hints, lambda: False)

@@ -3,8 +3,12 @@
 from ringback.speak import delivery
 from ringback.speak.chunks import Chunk
 from ringback.speak.coordinator import Coordinator
+from ringback.speak.envelope import Role
 from ringback.speak.item import SpeechItem
 from ringback.turn import Turn
+
+# A model that needs longer than this for its first few words would leave a gap after them, inside the phrase.
+HEAD_START_WITHIN_S = 0.16
 
 
 class StreamedAnswer:
@@ -12,20 +16,25 @@ class StreamedAnswer:
         self.items: list[SpeechItem] = []
         self._coordinator, self._turn = coordinator, turn
         self._chunker = coordinator.script.chunker()
+        self._began = 0.0
 
     def write(self, text: str) -> None:
+        now = self._turn.journal.now()
+        self._began = self._began or now
+        if now - self._began > HEAD_START_WITHIN_S:
+            self._chunker.forgo_head_start()
         self._add(self._chunker.feed(text), ended=False)
 
     def end(self) -> None:
         self._add(self._chunker.finish(), ended=True)
 
-    def end_as_preamble(self) -> None:
-        """Only the tool call that follows shows that the words were a preamble, and some are under way by then."""
-        stage = delivery.for_role(self._turn.policy, "preamble").stage
+    def end_as(self, role: Role) -> None:
+        """Only the tool call that follows shows what the words were, and some are under way by then."""
         for item in self.items:
-            changes = {"delivery_role": "preamble", "delivery_stage": stage, "arc_position": None}
+            stage = delivery.for_role(self._turn.policy, role).stage or item.envelope.delivery_stage
+            changes = {"delivery_role": role, "delivery_stage": stage, "arc_position": None}
             item.envelope = item.envelope.model_copy(update=changes)
-        rest = self._coordinator.script.items(self._chunker.finish(), "preamble", self._turn.policy)
+        rest = self._coordinator.script.items(self._chunker.finish(), role, self._turn.policy)
         self.items += rest
         self._coordinator.add(self._turn, rest)
 

@@ -63,6 +63,10 @@ class Chunker:
         ready, self._ready = self._ready, []
         return ready
 
+    def forgo_head_start(self) -> None:
+        """Too late once the first chunk is out."""
+        self._joining = self._joining and not self._first
+
     def finish(self) -> list[Chunk]:
         self._read("", last=True)
         self._emit(len(self._words), ends_sentence=True)

@@ -66,6 +66,8 @@ class Coordinator:
         if self._spoken_waits:
             self.company = Company(turn, self._phrases, self._rotation, self.playout, self._aside)
         self.playout.resume()
+        if turn.failed:  # while it was a guess
+            self.cue("error", turn)
         self.advance()
 
     def close(self) -> None:
@@ -185,9 +187,9 @@ class Coordinator:
             self._skip(turn, [item])
         else:
             item.break_off()
-        if not turn.failed and turn is self._turn:
-            self.cue("error", turn)
         if not turn.failed:
             turn.failed = True
+            if turn is self._turn:
+                self.cue("error", turn)
             self.say_phrase(turn, "trouble", "apology")
         return False

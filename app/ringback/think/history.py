@@ -59,6 +59,10 @@ class History:
                     for use in part
                 ]
                 messages += [{"role": "tool", "tool_call_id": use.call.id, "content": use.result} for use in part]
+        if current.uses and messages[-1]["role"] == "assistant":
+            # Our own apology for a failed tool. Many servers would take it as the start of the model's answer.
+            apology = messages.pop()["content"]
+            messages[-1]["content"] += f"\n(The caller has been told: {apology})"
         return messages
 
 

@@ -128,7 +128,7 @@ class Orchestrator:
             raise ChatError(f"the chat model {stalled}") from None
         if calls:
             turn.reached("model")
-            answer.end_as_preamble()
+            answer.end_as("farewell" if calls[-1].name == "end_call" else "preamble")
         else:
             answer.end()
         if not (calls or answer.items or turn.apologised):

@@ -31,7 +31,7 @@ class TurnManager:
         self._guess: tuple[object, Turn] | None = None  # with everything that its answer depends on
         self._thinking: dict[Turn, asyncio.Task[None]] = {}
         self._carried = ""  # the words of a turn that was cancelled before any reply
-        self._caller_heard_at = 0.0
+        self._caller_heard_at = 0.0  # or when the agent last took a turn of its own: silence is counted from here
         self._caller_has_floor = False
         self._longest_silence = 0.0
 
@@ -167,6 +167,8 @@ class TurnManager:
 
     def _begin(self, turn: Turn) -> Turn:
         self._current = turn
+        if turn.source == "agent":
+            self._caller_heard_at = self.journal.now()
         turn.commit(f"t{next(self._ids)}", TurnStarted(source=turn.source, text=turn.text))
         self._coordinator.open(turn)
         return turn

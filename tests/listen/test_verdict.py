@@ -1,0 +1,66 @@
+import pytest
+
+from ringback import Agent
+from ringback.listen.end_of_turn import pause_needed
+from ringback.listen.verdict import Floor, judge
+
+STOPS = Agent().stop_phrases
+SPEAKING = Floor(busy=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "floor", "verdict"),
+    [
+        ("", Floor(), "noise"),
+        ("...", Floor(), "noise"),
+        ("Hmm.", Floor(), "noise"),
+        ("Okay.", Floor(), "words"),
+        ("Mm-hmm.", Floor(), "words"),
+        ("Uh-huh.", SPEAKING, "backchannel"),
+        ("Oh, I see. Right.", SPEAKING, "backchannel"),
+        ("Yes.", SPEAKING, "backchannel"),
+        ("Yes.", Floor(busy=True, asking=True), "words"),
+        ("I see.", Floor(busy=True, asking=True), "backchannel"),
+        ("Yeah, but how much?", SPEAKING, "words"),
+        ("Huh?", SPEAKING, "words"),
+        *[(word, SPEAKING, "words") for word in ("Wait!", "No.", "Cancel.", "Hello?", "Don't stop.", "Stop my order")],
+        *[(words, SPEAKING, "stop") for words in ("Stop!", "No, no, stop, stop.", "Please be quiet.")],
+        ("Hello?", Floor(busy=True, opening=True), "backchannel"),
+        ("Thanks, bye.", Floor(busy=True, closing=True), "backchannel"),
+    ],
+)
+def test_verdict(text, floor, verdict):
+    assert judge(text, floor, STOPS) == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"), [("open from nine to", "echo"), ("Sunday.", "words"), ("Are you open on Monday?", "words")]
+)
+def test_only_a_run_of_our_own_words_is_an_echo(text, verdict):
+    assert judge(text, SPEAKING, STOPS, played="We are open from nine to five, except on Sunday") == verdict
+
+
+@pytest.mark.parametrize("text", ["Are you open today?", "No.", "Yes, please."])
+def test_complete_words_end_a_turn_sooner(text):
+    assert pause_needed(text, Floor(), 0.7) < 0.6
+
+
+@pytest.mark.parametrize("text", ["I lost my card.", "Send me a new one.", "It's 415-555-0132.", "That's 65 dollars."])
+def test_a_statement_gets_the_usual_pause(text):
+    assert pause_needed(text, Floor(), 0.7) == 0.7
+
+
+@pytest.mark.parametrize(
+    "text", ["I lost my.", "I want to, uhh", "A latte with", "It's 415.", "four one five", "J-O-H", "pat dot", "So..."]
+)
+def test_unfinished_words_get_up_to_two_seconds(text):
+    assert 1.5 <= pause_needed(text, Floor(), 0.7) < 2
+
+
+def test_what_the_agent_asked_decides_whether_a_short_number_is_whole():
+    assert pause_needed("Four.", Floor(last_sentence="How many people?"), 0.7) == 0.7
+    assert pause_needed("Four.", Floor(last_sentence="What's your number?"), 0.7) > 1.5
+
+
+def test_a_yes_that_would_run_a_tool_leaves_time_for_a_but():
+    assert pause_needed("Yes.", Floor(confirming=True), 0.7) > 1

@@ -1,0 +1,222 @@
+"""A whole call on virtual time with no model in it.
+
+The caller "speaks" in tones, one pitch for each word, which the fake recogniser reads back. So what the listener cuts
+off, drops or doubles shows in the transcript, as it would with a real one.
+"""
+
+import asyncio
+import functools
+import itertools
+import json
+import re
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from unittest import mock
+
+import numpy as np
+
+from ringback import Agent
+from ringback.call import Call, Kit
+from ringback.engines.audio_cache import AudioCache
+from ringback.engines.protocols import Hints, ToolCall, Transcript
+from ringback.engines.timed_voice import TimedVoice
+from ringback.events import Journal, Receipt
+from ringback.listen.recognition import Ears
+from ringback.memory.protocol import Reply
+from ringback.replay.clock import ModelledScheduler, run_virtual
+from ringback.replay.phone import Phone, dial_direct
+from ringback.replay.verify import verify
+from ringback.speak.sounds import load_sounds, urgent_texts
+from ringback.think.tools.toolbox import open_tools
+from ringback.transport.line import CallInfo
+from ringback_codecs import FRAME, RATE, samples, silence
+from ringback_codecs.levels import frame_levels, rms
+
+WORD_S = 0.3
+COUNTING = "One two three four five six. Seven eight nine ten eleven twelve. Thirteen fourteen fifteen sixteen."
+_LOWEST_BIN, _BINS = 20, 56  # of a frame's spectrum: 1000 to 3800 Hz, clear of the agent's tones
+
+
+def virtual(test):
+    """Runs an async test on the virtual clock."""
+
+    @functools.wraps(test)
+    def run(*args, **kwargs):
+        run_virtual(test(*args, **kwargs))
+
+    return run
+
+
+class Tones:
+    def __init__(self):
+        self.vocabulary = []
+        self.jobs = []  # the seconds of audio in each
+
+    def speech(self, text, word_s=WORD_S):
+        self.vocabulary += [word for word in dict.fromkeys(text.split()) if word not in self.vocabulary]
+        assert len(self.vocabulary) <= _BINS
+        time = np.arange(samples(word_s)) / RATE
+        pitches = [(_LOWEST_BIN + self.vocabulary.index(word)) * RATE / FRAME for word in text.split()]
+        return np.concatenate([0.1 * np.sin(2 * np.pi * pitch * time) for pitch in pitches]).astype(np.float32)
+
+    def transcribe(self, pcm, hints, cancelled):
+        self.jobs.append(len(pcm) / RATE)
+        frames = pcm[: len(pcm) // FRAME * FRAME].reshape(-1, FRAME)
+        bins = np.where(frame_levels(pcm) > 0.02, np.abs(np.fft.rfft(frames)).argmax(axis=1) - _LOWEST_BIN, -1)
+        runs = [index for index, run in itertools.groupby(bins) if index >= 0 and len(list(run)) > 2]
+        said = [self.vocabulary[index] for index in runs]
+        if "<crash>" in said:
+            raise RuntimeError("out of memory")
+        text = " ".join(word for word in said if not word.startswith("<"))
+        return Transcript(text, doubtful="<unsure>" in said, garbled="<loop>" in said)
+
+
+class Detector:
+    def detect(self, frame):
+        return rms(frame) > 0.01, float(rms(frame) > 0.01)
+
+
+class Model:
+    """`respond` is given the messages, and returns text, tool calls, pauses in seconds and errors to raise."""
+
+    def __init__(self, respond, delay=0.25, word_s=0.02):
+        self.respond = respond if callable(respond) else lambda _: respond
+        self.delay, self.word_s = delay, word_s
+        self.requests = []
+
+    async def warm(self):
+        pass
+
+    async def stream(self, messages, tools):
+        self.requests.append(json.loads(json.dumps(messages)))
+        asked = [call["id"] for message in messages for call in message.get("tool_calls", ())]
+        assert asked == [message["tool_call_id"] for message in messages if message["role"] == "tool"]
+        await asyncio.sleep(self.delay)
+        response = self.respond(messages)
+        for part in response if isinstance(response, list) else [response]:
+            if isinstance(part, Exception):
+                raise part
+            if isinstance(part, ToolCall):
+                yield part
+            elif isinstance(part, str):
+                for word in re.findall(r"\s*\S+", part):
+                    yield word
+                    await asyncio.sleep(self.word_s)
+            else:
+                await asyncio.sleep(part)
+
+    @property
+    def conversation(self):
+        return [(message["role"], message["content"]) for message in self.requests[-1][1:]]
+
+
+def use(tool, /, **arguments):
+    return ToolCall("", tool, json.dumps(arguments))
+
+
+def tool_then(calls, answer="It is done."):
+    """A model that makes `calls` for the caller's first turn, and says `answer` to everything else."""
+    return lambda messages: calls if [m["role"] for m in messages[2:]] == ["user"] else answer
+
+
+class Memory:
+    def __init__(self, intent="public_question", reply=None):
+        self._intent, self._reply = intent, reply or Reply("answer", "We open at nine.")
+
+    async def intent(self, text):
+        if isinstance(self._intent, Exception):
+            raise self._intent
+        return self._intent
+
+    async def recall(self, text):
+        return ()
+
+    async def reply(self, text, matches, previous, last_said):
+        return self._reply
+
+
+def agent(**fields):
+    return Agent(**{"greeting": "Hello there.", "completion_cue": False, "timezone": "UTC", **fields})
+
+
+class Caller:
+    def __init__(self, phone, tones, events):
+        self.phone, self.tones, self.events = phone, tones, events
+
+    def of(self, kind):
+        return [event for event in self.events if event.type == kind]
+
+    @property
+    def turns(self):
+        return [event.text for event in self.of("turn_started") if event.source != "agent"]
+
+    @property
+    def cues(self):
+        return [event.cue for event in self.of("sound_cue")]
+
+    @property
+    def last(self) -> Receipt:
+        return self.of("receipt")[-1]
+
+    async def say(self, text, word_s=WORD_S):
+        start, end = self.phone.say(np.concatenate([self.tones.speech(text, word_s), silence(FRAME)]))
+        await self.phone.wait(end - start)
+
+    async def ask(self, text):
+        await self.say(text)
+        await self.answered()
+
+    async def type(self, text):
+        self.phone.type(text)
+        await self.phone.wait(0.1)
+        await self.answered()
+
+    async def hears(self, seconds):
+        """Waits until the next reply has been playing for `seconds`."""
+        before = len(self.of("speech_started"))
+        assert await self.phone.until(lambda: len(self.of("speech_started")) > before)
+        await self.phone.wait(seconds)
+
+    async def answered(self):
+        """Waits until every turn is over and the line has stayed that way."""
+        while not self.phone.ended_by:
+            turns = len(self.of("turn_started"))
+            await self.phone.until(lambda: len(self.of("receipt")) == len(self.of("turn_started")), 200)
+            await self.phone.wait(2.5)
+            if turns == len(self.of("turn_started")):
+                return
+
+    def longest_silence(self, since):
+        ends = [since, *(edge for sound in self.phone.sounds(0.02) if sound[1] > since for edge in sound)]
+        return max(start - end for end, start in zip(ends[::2], ends[1::2], strict=False))
+
+
+@asynccontextmanager
+async def call(
+    answering=None, chat=None, *, memory=None, voice=None, fallback=None, careful=None, latencies=None, line=None,
+    verbosity="brief", greeted=True, debug=False,
+):  # fmt: skip
+    """Every call's events are checked against the rules when it ends."""
+    answering, tones, events = answering or agent(), Tones(), []
+    sounds = load_sounds(answering, voice or TimedVoice(), True, fallback, AudioCache(None, None, 2**24), ())
+    for phrase in sounds.phrases(answering, urgent_texts(answering)):
+        sounds.prerender(phrase)
+    async with open_tools(answering) as tools:
+        ears, scheduler = Ears(tones, careful, Hints()), ModelledScheduler(latencies)
+        kit = Kit(answering, scheduler, ears, memory or Memory(), chat, tools, sounds, debug)
+
+        async def answer(to):
+            journal = Journal("CA1", [events.append], datetime(2030, 1, 7, 10, tzinfo=UTC))
+            with mock.patch("ringback.listen.listener.VoiceDetector", Detector):
+                running = Call(kit, to, CallInfo("CA1", "+15005550001"), journal, verbosity)
+            await running.run()
+
+        async with dial_direct(answer, Phone("CA1", line), audio=True) as phone:
+            caller = Caller(phone, tones, events)
+            if greeted:
+                assert await phone.until(lambda: caller.of("receipt"))
+                await phone.wait(0.3)
+            yield caller
+    assert verify(events) == []
+    assert [event.cause for event in caller.of("failure") if event.source == "call"] == []
+    assert asyncio.all_tasks() == {asyncio.current_task()}

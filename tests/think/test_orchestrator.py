@@ -1,0 +1,291 @@
+import asyncio
+import json
+
+import pytest
+
+from rig import Memory, Model, agent, call, tool_then, use, virtual
+from ringback import ToolContext, ToolError
+from ringback.engines.protocols import ChatError, ToolCall
+from ringback.memory.protocol import Reply
+from ringback.speak.phrases import PHRASES
+from ringback.think.confirm import is_plain_yes
+
+
+def shop(seconds=1.0, **options):
+    """An agent with a `book` tool that takes these options, and the log of its runs."""
+    answering, log = agent(), []
+
+    @answering.tool(**options)
+    async def book(day: str, context: ToolContext) -> str:
+        """Book a repair."""
+        log.append(f"start {day}")
+        await asyncio.sleep(seconds)
+        log.append(f"end {day}")
+        return f"Booked {day}."
+
+    @answering.tool(speed="medium")
+    async def look(what: str) -> str:
+        """Look something up."""
+        log.append(f"start {what}")
+        await asyncio.sleep(1)
+        log.append(f"end {what}")
+        return what
+
+    return answering, log
+
+
+def statuses(caller):
+    return [event.status for event in caller.of("task_result")]
+
+
+@virtual
+async def test_reads_run_together_and_a_write_runs_alone():
+    answering, log = shop(writes=True)
+    calls = [use("look", what="a"), use("look", what="b"), use("book", day="c"), use("look", what="d")]
+    async with call(answering, Model(tool_then(calls))) as caller:
+        await caller.type("go")
+    assert log[:2] == ["start a", "start b"]
+    assert log[4:] == ["start c", "end c", "start d", "end d"]
+    assert caller.cues[0] == "dispatch"
+
+
+@virtual
+async def test_a_guess_never_runs_a_tool():
+    answering, log = shop()
+    model = Model(lambda messages: use("book", day="x") if messages[-1]["content"].endswith("the") else "Fine.")
+    async with call(answering, model) as caller:
+        await caller.say("book the")
+        await caller.phone.wait(1.2)
+        await caller.ask("other thing")
+    assert len(model.requests) == 2
+    assert (log, caller.cues, statuses(caller)) == ([], [], [])
+
+
+@virtual
+async def test_an_interrupted_write_finishes_once_and_its_result_reaches_history():
+    answering, log = shop(4, writes=True)
+    model = Model(lambda messages: "It worked." if messages[-1]["role"] == "tool" else use("book", day="Tuesday"))
+    async with call(answering, model) as caller:
+        caller.phone.type("book")
+        await caller.phone.wait(1)
+        await caller.ask("did it work?")
+    assert log == ["start Tuesday", "end Tuesday"]
+    assert statuses(caller) == ["ok", "repeated"]
+    assert ("tool", "Booked Tuesday.") in model.conversation
+
+
+@virtual
+async def test_a_write_outlives_a_hang_up():
+    answering, log = shop(4, writes=True)
+    async with call(answering, Model(tool_then([use("book", day="Tuesday")]))) as caller:
+        caller.phone.type("book")
+        await caller.phone.wait(1)
+    assert (log[-1], statuses(caller)) == ("end Tuesday", ["ok"])
+
+
+@virtual
+async def test_an_interrupted_read_is_cancelled_and_calls_behind_it_never_start():
+    answering, log = shop(writes=True)
+    async with call(answering, Model(tool_then([use("look", what="a"), use("book", day="b")]))) as caller:
+        caller.phone.type("go")
+        await caller.phone.wait(0.6)
+        await caller.type("never mind")
+    assert (log, statuses(caller)) == (["start a"], ["cancelled", "cancelled"])
+
+
+@pytest.mark.parametrize(("writes", "status"), [(False, "timeout"), (True, "unknown")])
+@virtual
+async def test_a_timeout_is_cued_before_the_model_learns_of_it(writes, status):
+    answering, _ = shop(60, writes=writes, timeout=3)
+    answering.completion_cue = True
+    async with call(answering, Model(tool_then([use("book", day="x")], "Try later."))) as caller:
+        await caller.type("book")
+    assert (statuses(caller), caller.cues[-1]) == ([status], "timeout")
+    assert caller.last.heard == f"{PHRASES[f'tool_{status}'][0]} Try later."
+
+
+@pytest.mark.parametrize(
+    ("tool_call", "cause"),
+    [
+        (use("missing"), "no tool named 'missing'"),
+        (ToolCall("a", "look", '{"what": '), "JSON"),
+        (use("look", wat="x"), "what"),
+        (use("misbehave", how="raise"), "KeyError"),
+        (use("misbehave", how="refuse"), "no such order"),
+        (use("misbehave", how="flood"), "over the limit"),
+        (use("misbehave", how="cancel"), "without a result"),
+        (use("account"), "customer has not been verified"),
+    ],
+)
+@virtual
+async def test_a_bad_tool_call_gets_a_cue_a_sentence_and_an_event_and_the_call_goes_on(tool_call, cause):
+    answering, _ = shop()
+
+    @answering.tool
+    async def misbehave(how: str) -> object:
+        """Go wrong."""
+        if how == "flood":
+            return ["x" * 100] * 50_000
+        raise {"raise": KeyError("id"), "refuse": ToolError("no such order"), "cancel": asyncio.CancelledError()}[how]
+
+    @answering.tool(bind={"customer_id": "customer"})
+    async def account(customer_id: str) -> str:
+        """Read the account."""
+        return customer_id
+
+    async with call(answering, model := Model(tool_then([tool_call], "Let's try another way."))) as caller:
+        await caller.type("go")
+    assert cause in caller.of("failure")[0].cause
+    assert (caller.cues, caller.last.heard) == (["error"], "Sorry, that didn't work. Let's try another way.")
+    assert isinstance(json.loads(model.requests[-1][3]["tool_calls"][0]["function"]["arguments"]), dict)
+    assert model.requests[-1][-1]["role"] == "tool"
+
+
+@virtual
+async def test_a_bound_argument_comes_from_what_a_tool_verified():
+    answering = agent()
+
+    @answering.tool
+    async def verify(context: ToolContext) -> None:
+        """Check who is calling."""
+        context.verified["customer"] = "c-42"
+
+    @answering.tool(bind={"customer_id": "customer"})
+    async def account(customer_id: str) -> str:
+        """Read the account."""
+        return f"account of {customer_id}"
+
+    steps = iter([use("verify"), use("account"), "There."])
+    async with call(answering, Model(lambda _: next(steps))) as caller:
+        await caller.type("my account")
+    assert caller.of("task_result")[1].result == "account of c-42"
+
+
+@pytest.mark.parametrize(("reply", "runs"), [("Yes, please.", 1), ("yes, but Thursday", 0), ("no", 0)])
+@virtual
+async def test_a_confirmed_tool_runs_only_after_a_plain_yes(reply, runs):
+    answering, log = shop(writes=True, confirm=True)
+    async with call(answering, Model(tool_then([use("book", day="Tuesday")]))) as caller:
+        await caller.type("book")
+        assert (log, caller.last.heard) == ([], "To confirm: book, day: Tuesday. Is that right?")
+        await caller.type(reply)
+    assert log == ["start Tuesday", "end Tuesday"] * runs
+
+
+@virtual
+async def test_a_yes_that_cuts_the_read_back_short_confirms_nothing():
+    answering, log = shop(writes=True, confirm=True)
+    async with call(answering, Model(tool_then([use("book", day="Tuesday")]))) as caller:
+        caller.phone.type("book")
+        await caller.hears(0.7)
+        await caller.type("yes")
+    assert log == []
+
+
+@virtual
+async def test_a_yes_to_are_you_still_there_confirms_nothing():
+    answering, log = shop(writes=True, confirm=True)
+    async with call(answering, Model(tool_then([use("book", day="Tuesday")]))) as caller:
+        await caller.type("book")
+        await caller.hears(2)
+        await caller.type("yes")
+    assert log == []
+
+
+@pytest.mark.parametrize("text", ["", "please", "yes?", "yes no", "yeah, Thursday", "not right", "I guess"])
+def test_not_a_plain_yes(text):
+    assert not is_plain_yes(text)
+
+
+@virtual
+async def test_a_delegated_result_is_offered_at_the_next_silence():
+    answering, _ = shop(15, delegated=True, timeout=30)
+
+    def respond(messages):
+        if messages[-1]["content"] == "book":
+            return use("book", day="Tuesday")
+        return "Your booking is in." if "Booked" in messages[-1]["content"] else "Talking on. " * 8
+
+    async with call(answering, Model(respond)) as caller:
+        await caller.type("book")
+        await caller.type("something else")
+    *_, other, offer = caller.of("receipt")
+    assert (other.outcome, offer.heard) == ("completed", "Your booking is in.")
+    assert caller.of("task_result")[0].at_ms < other.at_ms
+
+
+@virtual
+async def test_a_model_that_only_ever_calls_tools_is_stopped():
+    async with call(shop()[0], Model(use("look", what="again"))) as caller:
+        await caller.type("go")
+    assert (statuses(caller), caller.last.outcome) == (["ok"] * 5, "failed")
+
+
+@pytest.mark.parametrize(
+    ("response", "cause"),
+    [
+        (ChatError("429"), "429"),
+        (["We open at nine. And ", ChatError("broke")], "broke"),
+        (30.0, "did not start within 20 s"),
+        (["We open", 30.0], "stalled"),
+        ("**", "nothing in it"),
+    ],
+)
+@virtual
+async def test_a_failing_chat_server_gets_a_cue_a_sentence_and_an_event_and_the_call_goes_on(response, cause):
+    async with call(chat=Model(tool_then(response, "Back again."))) as caller:
+        await caller.ask("hours")
+        assert (caller.cues[-1], caller.last.outcome) == ("error", "failed")
+        assert caller.last.heard.endswith(PHRASES["trouble"][0])
+        await caller.ask("again")
+    assert cause in caller.of("failure")[0].cause
+    assert caller.last.heard == "Back again."
+
+
+@virtual
+async def test_the_call_ends_only_after_the_goodbye_was_heard():
+    async with call(chat=Model(["Thank you for calling, and have a good day.", use("end_call")])) as caller:
+        await caller.type("bye")
+    assert (caller.phone.ended_by, caller.last.outcome) == ("agent", "completed")
+    assert caller.last.spoken[0].envelope.delivery_role == "farewell"
+    assert caller.phone.sounds()[-1][1] - caller.phone.sounds()[-1][0] > 2.9
+
+
+@virtual
+async def test_the_goodbye_can_be_interrupted():
+    async with call(chat=Model(tool_then(["Thank you for calling, and goodbye.", use("end_call")], "Yes?"))) as caller:
+        await caller.say("bye")
+        await caller.hears(0.6)
+        await caller.ask("wait one more thing")
+    assert (caller.phone.ended_by, caller.last.heard) == ("caller", "Yes?")
+
+
+@virtual
+async def test_with_no_chat_model_a_tools_json_is_put_into_words():
+    answering = agent()
+
+    @answering.tool
+    async def queue() -> dict:
+        """Say how long the queue is."""
+        return {"waiting_bikes": 4, "open": True}
+
+    async with call(answering, memory=Memory(reply=Reply("answer", "", "queue"))) as caller:
+        await caller.type("how busy are you")
+    assert caller.last.heard == "waiting bikes 4, open yes"
+
+
+@virtual
+async def test_a_message_is_kept_when_the_caller_hangs_up_before_finishing_it():
+    reply = Reply("clarify", "And your name?", unsent={"message": "Call me back."})
+    async with call(memory=Memory(reply=reply)) as caller:
+        await caller.type("Call me back.")
+    assert [event.message for event in caller.of("message_taken")] == ["Call me back."]
+
+
+@virtual
+async def test_the_prompt_carries_the_local_time_and_whether_the_shop_is_open():
+    answering = agent(timezone="America/New_York", hours={"mon-fri": "9:00-17:00"})
+    async with call(answering, model := Model("No.")) as caller:
+        await caller.type("are you open")
+    assert "5 AM on Monday" in model.requests[0][0]["content"]
+    assert "closed" in model.requests[0][0]["content"]
