@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
@@ -40,7 +39,7 @@ _UNVOICED = re.compile(r'\[[^\[\]]*\]|[\[\]"\u201c\u201d]')  # a double quote is
 class ChatterboxVoice:
     """Chatterbox's own voice, or the one in the `reference` recording. `weights` is a folder to use for the hub's.
 
-    Making one is instant. The model is loaded by `load`, or else by the first use of `tags` or `speak`.
+    Making one is instant. The model is loaded by `load`, or else by the first `speak`.
     """
 
     joins_words = False
@@ -48,15 +47,12 @@ class ChatterboxVoice:
     def __init__(self, variant: Variant, reference: Path | None, device: str, weights: Path | None = None) -> None:
         self.key = chatterbox_key(variant, reference, weights)
         self._variant, self._reference, self._device, self._weights = variant, reference, device, weights
+        self.tags: frozenset[str] = frozenset()  # until the model is there to ask
         self._loaded: tuple[Model, Any] | None = None
 
     def load(self) -> None:
+        """Blocks."""
         self._model_and_speaker()
-
-    @cached_property
-    def tags(self) -> frozenset[str]:
-        model, _ = self._model_and_speaker()
-        return frozenset(filter(model.voices, get_args(Tag)))
 
     def speak(self, phrase: Phrase, cancelled: Cancelled) -> Iterator[Sound]:
         """One `Sound`, since the model makes whole utterances; none if cancelled or there is nothing to say."""
@@ -91,6 +87,7 @@ class ChatterboxVoice:
             speaker = model.own_speaker if reference is None else model.speaker(reference, _REFERENCE_RATE)
             if speaker is None:
                 raise RingbackError("these Chatterbox weights have no voice of their own: set reference_voice")
+            self.tags = frozenset(filter(model.voices, get_args(Tag)))
             self._loaded = model, speaker
         return self._loaded
 

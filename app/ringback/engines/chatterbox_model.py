@@ -1,6 +1,7 @@
 """The chatterbox-tts library, made safe to share, to stop and to run in a server. Importing this imports torch."""
 
 import importlib
+import logging
 import sys
 import tempfile
 import threading
@@ -151,8 +152,8 @@ def _load(variant: str, device: str, weights: Path | None) -> Any:
     module_name, class_name, files = _VARIANTS[variant]
     if weights and (missing := [name for name in files if not (weights / name).is_file()]):
         raise RingbackError(f"{weights} lacks Chatterbox {variant}'s {', '.join(missing)}: copy them there")
+    import_library()
     with warnings.catch_warnings(action="ignore"):  # its dependencies' deprecations, which a user can't act on
-        import_library()
         module = importlib.import_module(module_name)
         kind = getattr(module, class_name)
         folder = weights or _cached_folder(module.REPO_ID, (*files, "conds.pt"))
@@ -183,6 +184,9 @@ def import_library() -> None:
             del sys.modules["pkg_resources"]
     if perth.PerthImplicitWatermarker is None:
         raise RingbackError("Chatterbox's watermarker didn't import: run pip install 'setuptools<81' resemble-perth")
+    # Both complain of how the library calls them, at the first utterance.
+    logging.getLogger("transformers.integrations.sdpa_attention").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", r".*sdp_kernel\(\)` is deprecated", FutureWarning)
     # Redirecting stdout instead would swallow what other threads print.
     for name in _PRINTERS:
         vars(importlib.import_module(name)).update(print=lambda *_: None, tqdm=lambda steps, **_: steps)

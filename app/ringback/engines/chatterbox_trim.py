@@ -7,7 +7,7 @@ from ringback_codecs import RATE, Pcm
 from ringback_codecs.levels import active_rms, fade, frame_levels
 
 _STEP = 80  # 10 ms
-_AUDIBLE_RATIO = 0.02  # 34 dB under the speech: a telephone's "s" and "f" are little louder
+_AUDIBLE_RATIO = 0.01  # 40 dB under the speech: what a telephone leaves of an "s" is little louder
 _VOICED_RATIO = 0.1  # a hum that is 20 dB under the speech is not a word
 _PERIODIC = 0.45  # correlation with itself a pitch period later; white noise stays under 0.25
 _WINDOW = 4 * _STEP  # holds two periods of the lowest voice

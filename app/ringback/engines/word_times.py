@@ -9,6 +9,7 @@ from ringback_codecs.levels import active_rms, frame_levels
 
 _STEP = 80  # 10 ms
 _PAUSE_RATIO = 0.06  # 24 dB under the speech
+_LINGER = 10  # steps of quiet that still count as talking: a stop consonant, or an "s" that the telephone lost
 _REACH = 10  # steps that an end may move: about half a syllable, so it doesn't jump to the next word's dip
 _WORD_WEIGHT = 1.0  # in letters: a short word takes longer than its spelling suggests
 _LAST_WEIGHT = 2.5  # and a word before a pause is drawn out
@@ -20,7 +21,7 @@ def word_ends(pcm: Pcm, words: Sequence[str]) -> tuple[int, ...]:
     weights = np.cumsum([_weight(word) for word in words])
     if not len(levels) or not weights.any():
         return (len(pcm),) * len(words)
-    talked = np.cumsum(levels > _PAUSE_RATIO)
+    talked = np.cumsum(np.convolve(levels > _PAUSE_RATIO, np.ones(_LINGER))[: len(levels)] > 0)
     loudness = np.log(np.maximum(levels, _PAUSE_RATIO))
     ends, step, previous = [], 0, 0.0
     for weight in weights:

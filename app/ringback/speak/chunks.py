@@ -17,6 +17,7 @@ LONGEST = 300  # characters, as rendered; Chatterbox turns to gibberish past abo
 _RUN_WORDS = 10  # a head start is used up by the time that a slow model has written this many more
 _CLAUSE_WORDS = 4  # a shorter clause, spoken alone, sounds clipped
 _UNIT_WORDS = 5  # the most that are rendered together: "+44 20 7946 0958"
+_SAFE_LENGTH = 20  # characters; a word this short fits a chunk however it is spelled out
 
 _CLOSERS = "\"')\u2019\u201d»"
 _STOPS = (".", "!", "?", "…", "\u3002", "\uff01", "\uff1f", "\u061f", "\u0964")
@@ -79,6 +80,9 @@ class Chunker:
                 self._tags = [*self._tags[-len(TAGS) :], (len(self._words), token)]
             elif token == LINE_END:
                 self._end_line()
+            elif len(token) > _SAFE_LENGTH and len(render(token, self._pronunciations).text) > LONGEST:
+                for start in range(0, len(token), _SAFE_LENGTH):
+                    self._add(token[start : start + _SAFE_LENGTH])
             else:
                 self._add(token)
 
@@ -99,7 +103,7 @@ class Chunker:
             words[-1] += word  # parted from its word by markup
         if words and _ends(words[-1]):
             self._end_sentence()
-        elif sum(map(len, words)) + len(words) > LONGEST and len(words) > LOOKAHEAD_WORDS:
+        while sum(map(len, words)) + len(words) > LONGEST and len(words) > LOOKAHEAD_WORDS:
             self._take(self._fit(len(words) - LOOKAHEAD_WORDS, whole=False), ends_sentence=False)
 
     def _end_sentence(self) -> None:
@@ -131,10 +135,6 @@ class Chunker:
         most = bisect_right([lengths[said] for said in rendering.word_counts], LONGEST)
         if whole and most == count:
             return count
-        if not most and len(words[0]) > 1:
-            half = len(words[0]) // 2
-            words[:1] = words[0][:half], words[0][half:]
-            return self._fit(1, whole=True)
         pauses = [at for at in range(most, most // 3, -1) if words[at - 1].endswith(_PAUSES + _STOPS)]
         # Only a few are tried: a text that is all numbers has no clean cut.
         tries = [*pauses[:_UNIT_WORDS], *range(most, 0, -1)[: 2 * _UNIT_WORDS]]
