@@ -27,7 +27,7 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     """The file's text with plain newlines, in UTF-8, UTF-16 or Windows' Western encoding."""
     match = from_bytes(read_bytes(path, largest), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None:
+    if match is None or "\0" in str(match):
         raise RingbackError(f"{path} is not text: save it as UTF-8")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -50,6 +50,7 @@ def _yaml_errors(path: Path) -> Iterator[None]:
         yield
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise RingbackError(f"{path}{line}: {error.problem}. Put quotes around text that has ': ' in it") from error
+        advice = "Indent with spaces" if "\\t" in str(error.problem) else "Put quotes around text that has ': ' in it"
+        raise RingbackError(f"{path}{line}: {error.problem}. {advice}") from error
     except (yaml.YAMLError, RecursionError) as error:
         raise RingbackError(f"{path} is not YAML: {error}") from error

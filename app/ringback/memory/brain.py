@@ -5,35 +5,43 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ringback.memory import messages
-from ringback.memory.protocol import Entry, Match, Reply
+from ringback.memory.protocol import Entry, IntentId, Match, Reply
 from ringback.memory.wording import Move, days, gist, keywords, moves, negated, plain
 
 # Set on the `tune` questions of benchmarks/retrieval.py, with all-MiniLM-L6-v2.
-SURE = 0.55  # an entry that scores this is the answer
-LIKELY = 0.45  # one that scores this is worth asking about
+SURE = 0.68  # an entry that scores this is the answer
+LIKELY = 0.58  # one that scores this is worth asking about
 CLOSE = 0.03  # two entries nearer each other than this can't be told apart
 
 DONT_KNOW = "I'm sorry, I don't know that."
+DEFLECTIONS: dict[IntentId | None, str] = {  # for when "I don't know" would be callous
+    "distress": "I'm very sorry to hear that.",
+    "anger": "I'm sorry about that, and I can't put it right myself.",
+    "high_stakes": "I can't help with that myself. If it's an emergency, please hang up and call emergency services.",
+}
 NO_PERSON = "I can't put you through to anyone."
 ONE_CHOICE = "Is this your question?"
 TWO_CHOICES, OR, WHICH = "I can answer two questions like that.", "Or this.", "Which did you mean?"
 REPHRASE = "Okay. Could you put it another way?"
 FIRST_OR_SECOND = "The first one, or the second?"
 GOODBYE = "Thanks for calling. Goodbye."
-ANYTHING_ELSE = "Okay. Is there anything else I can help with?"
+ANYTHING_ELSE = "Is there anything else I can help with?"
+GO_AHEAD = "Of course. What would you like to know?"
 HOW_CAN_I_HELP = "How can I help?"
 _SMALL_TALK: dict[Move, str] = {
-    "ask": "Of course. What would you like to know?",
-    "yes": "Of course. What would you like to know?",
-    "thanks": "You're welcome. Is there anything else I can help with?",
+    "ask": GO_AHEAD,
+    "yes": GO_AHEAD,
+    "thanks": f"You're welcome. {ANYTHING_ELSE}",
     "how_are_you": f"I'm well, thank you. {HOW_CAN_I_HELP}",
     "hello": f"Hello. {HOW_CAN_I_HELP}",
     "hold": "Take your time.",
-    "okay": "Is there anything else I can help with?",
-    "no": ANYTHING_ELSE,
+    "okay": ANYTHING_ELSE,
+    "no": f"Okay. {ANYTHING_ELSE}",
 }
 
-_PICK = r"(?:(?:um|uh|oh|yes|yeah|i meant?|id like|i want|it was|its|the|that|number|option) )*(?:{})(?: one| question)?"
+_PICK = (
+    r"(?:(?:um|uh|oh|yes|yeah|i meant?|id like|i want|it was|its|the|that|number|option) )*(?:{})(?: one| question)?"
+)
 _PICKS = [
     re.compile(_PICK.format(words) + "(?: please| thanks| thank you)?")
     for words in ("first|1st|former|one|1|won", "second|2nd|latter|last|other|two|2|to|too")
@@ -45,6 +53,11 @@ class Choosing:
     entries: tuple[Entry, ...]
 
 
+@dataclass(frozen=True)
+class Answered:
+    entry: Entry
+
+
 class Brain:
     def __init__(self, entries: Sequence[Entry], agent_name: str) -> None:
         self._entries = entries
@@ -53,7 +66,7 @@ class Brain:
     def fixed_sentences(self) -> list[str]:
         own = (DONT_KNOW, NO_PERSON, ONE_CHOICE, TWO_CHOICES, OR, WHICH, REPHRASE, FIRST_OR_SECOND, GOODBYE)
         answers = (entry.answer for entry in self._entries if entry.answer)
-        texts = (*own, HOW_CAN_I_HELP, *self._small_talk.values(), *messages.SENTENCES, *answers)
+        texts = (*own, HOW_CAN_I_HELP, *DEFLECTIONS.values(), *self._small_talk.values(), *messages.SENTENCES, *answers)
         return list(dict.fromkeys((*texts, *map(_as_question, self._entries))))
 
     def reply(self, text: str, matches: Sequence[Match], previous: Reply | None, last_said: str) -> Reply:
@@ -75,16 +88,15 @@ class Brain:
         return _look_up(text, matches)
 
     def _chat(self, said: list[Move], previous: Reply | None, last_said: str) -> Reply:
-        move = said[0]
+        move, asked = said[0], last_said.rstrip().endswith("?")
         if previous and previous.kind == "deflect":
-            if move in {"yes", "okay"}:
+            if move in {"yes", "okay"} and asked:
                 return messages.start()
             if move == "no":
-                return Reply("small_talk", ANYTHING_ELSE)
-        offered = previous is not None and previous.kind != "clarify" and last_said.rstrip().endswith("?")
-        if offered and previous and previous.kind == "answer" and previous.text.endswith("?"):
-            offered = False  # the question was the entry's own
-        if move in {"goodbye", "done"} or (move == "no" and (offered or "thanks" in said)):
+                return Reply("small_talk", self._small_talk["no"])
+        # Hanging up can't be undone, so a bare "no" ends the call only as the answer to an offer of more.
+        own_question = previous is None or (last_said == previous.text and not last_said.endswith(ANYTHING_ELSE))
+        if move in {"goodbye", "done"} or (move == "no" and ("thanks" in said or (asked and not own_question))):
             return Reply("farewell", GOODBYE)
         if move == "yes" and "thanks" in said:
             move = "thanks"
@@ -108,7 +120,7 @@ def _look_up(text: str, matches: Sequence[Match]) -> Reply:
 
 
 def _would_mislead(text: str, entry: Entry) -> bool:
-    """ "Yes" to "Are you open?" is the wrong thing to say to "Are you closed?"."""
+    """The "Yes" that answers "Are you open?" is the wrong thing to say to "Are you closed?"."""
     bare = re.match(r"(yes|no|yep|nope|sure|of course|we (do|are|don't))\s*([,.!]|$)", entry.answer, re.IGNORECASE)
     return bool(bare) and negated(gist(text)) not in map(negated, entry.questions)
 
@@ -144,7 +156,7 @@ def _answer(entry: Entry) -> Reply:
         return replace(opening, text=f"{entry.answer} {opening.text}".strip())
     if entry.tool == "end_call":
         return Reply("farewell", entry.answer or GOODBYE)
-    return Reply("answer", entry.answer, tool=entry.tool)
+    return Reply("answer", entry.answer, tool=entry.tool, state=Answered(entry))
 
 
 def _again(previous: Reply | None, last_said: str) -> Reply:
@@ -152,7 +164,7 @@ def _again(previous: Reply | None, last_said: str) -> Reply:
     if previous and previous.kind in {"clarify", "deflect"}:
         return previous
     if previous and previous.text:
-        return Reply(previous.kind if previous.kind == "answer" else "small_talk", previous.text)
+        return Reply(previous.kind if previous.kind == "answer" else "small_talk", previous.text, state=previous.state)
     return Reply("small_talk", last_said or HOW_CAN_I_HELP)
 
 

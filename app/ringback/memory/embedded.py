@@ -2,15 +2,17 @@
 
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ringback.engines.protocols import Embedder
 from ringback.engines.scheduler import Scheduler
-from ringback.memory.brain import SURE, Brain
+from ringback.memory.brain import DEFLECTIONS, SURE, Answered, Brain
 from ringback.memory.index import Index, Search
 from ringback.memory.intents import Intents
 from ringback.memory.protocol import Entry, IntentId, Match, Reply
-from ringback.memory.wording import LONGEST_TURN, gist, moves, prepare
+from ringback.memory.wording import gist, moves, prepare, with_subject
 
+LONGEST_QUESTION = 300  # characters; embedding takes longer with each, and a ramble ends with its question
 RECENT_TURNS = 64  # far more than can be between their intent and their recall at once
 
 
@@ -38,8 +40,14 @@ class EmbeddedMemory:
         return (await self._find(text)).matches
 
     async def reply(self, text: str, matches: Sequence[Match], previous: Reply | None, last_said: str) -> Reply:
-        return self._brain.reply(prepare(text, self._name), matches, previous, last_said)
+        text = prepare(text, self._name)
+        if previous and isinstance(previous.state, Answered) and not (matches and matches[0].score >= SURE):
+            matches = await self.recall(with_subject(text, previous.state.entry.questions[0]))
+        reply = self._brain.reply(text, matches, previous, last_said)
+        if reply.kind == "deflect":
+            return replace(reply, text=DEFLECTIONS.get(await self.intent(text), reply.text))
+        return reply
 
     async def _find(self, text: str) -> Search:
-        question = gist(prepare(text, self._name)[-LONGEST_TURN:])
+        question = gist(prepare(text, self._name))[-LONGEST_QUESTION:]
         return await self._scheduler.run("embed", lambda _: self._search(question))

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ringback.engines.protocols import Embedder
+from ringback.memory.phrasebook import GROUPS
 from ringback.memory.protocol import Entry, Match
-from ringback.memory.wording import days, keywords
+from ringback.memory.wording import days, keywords, wanted
 
 Vectors = NDArray[np.float32]
 
@@ -17,13 +18,16 @@ MOST_MATCHES = 4
 MOST_KEYWORDS = 12  # bounds the time that a rambling turn takes
 
 # Set on the `tune` questions of benchmarks/retrieval.py, with all-MiniLM-L6-v2.
-ANSWER_WEIGHT = 0.3  # of the similarity to the answer, beside that to the nearest phrasing
-UNRELATED, SYNONYM = 0.3, 0.8  # similarities between two words
-COVER_WEIGHT = 0.3  # what an entry loses when it has nothing like any of the question's words
-FOCUS = 2.0
-DAY_BONUS = 0.1
-WRONG_DAY = 0.5
-RELEVANT = 0.15  # under this an entry is not worth a chat model's attention
+SAME_QUESTION = 0.8  # likeness at which a phrasing belongs to a group in the phrasebook
+UNRELATED, SYNONYM = 0.45, 0.9  # likeness between two words, at which one covers none and all of the other
+SAME_THING = 0.8  # "tyre" is this like "tire", and "motorcycle" is not this like "bike"
+ANSWER_WEIGHT = 0.2  # of the likeness to the answer, added to that to the nearest phrasing
+UNCOVERED = 0.1  # what an entry loses when it covers none of the question's words
+UNLISTED = 0.3  # and when it lacks the very thing asked for, or its kind: "post" in "post office"
+ONLY_HOLDER = 0.3  # what it gains as the only entry with one of the words, if it covers the rest too
+DAY_BONUS = 0.1  # for an answer that covers the day named; twice this for an entry about that day alone
+WRONG_DAY = 1.0  # leaves even a perfect likeness too low to offer
+RELEVANT = 0.2  # under this an entry is not worth a chat model's attention
 
 
 @dataclass(frozen=True)
@@ -33,50 +37,56 @@ class Search:
 
 
 class Index:
-    """Scores an entry by its likeness to the whole question, less what it leaves out.
+    """Scores an entry by its likeness to the whole question, and by how many of the question's words it covers.
 
     "Do you sell kayaks?" is very like "Do you sell helmets?" as a sentence. Its telling word is like none of that
-    entry's, though, so each of the question's words is looked for as well.
+    entry's, though, so each word is looked for as well.
     """
 
     def __init__(self, entries: Sequence[Entry], embedder: Embedder) -> None:
         self._entries, self._embedder = entries, embedder
-        self._questions = embedder.embed([question for entry in entries for question in entry.questions])
-        self._starts = np.cumsum([0, *(len(entry.questions) for entry in entries)])[:-1]
+        texts = [question for entry in entries for question in entry.questions]
+        owners = [row for row, entry in enumerate(entries) for _ in entry.questions]
+        vectors = [embedder.embed(texts)]
+        general = np.array([not _about_days(entries[row]) for row in owners])
+        for group in GROUPS if entries else []:
+            others = embedder.embed(group)
+            likeness = (vectors[0] @ others.T).max(axis=1) * general
+            if likeness.max() >= SAME_QUESTION:
+                texts += group
+                owners += [owners[likeness.argmax()]] * len(group)
+                vectors.append(others)
+        self._questions, self._owners = np.concatenate(vectors), np.array(owners, int)
         self._answers = embedder.embed([entry.answer or entry.questions[0] for entry in entries])
+
         self._vocabulary: dict[str, int] = {}
-        self._words_of = [
-            [self._vocabulary.setdefault(word, len(self._vocabulary)) for word in keywords(_whole(entry))]
-            for entry in entries
-        ]
+        words_of: list[set[int]] = [set() for _ in entries]
+        for row, text in (*zip(owners, texts, strict=True), *enumerate(entry.answer for entry in entries)):
+            words_of[row].update(self._vocabulary.setdefault(word, len(self._vocabulary)) for word in keywords(text))
+        self._words_of = [sorted(words) for words in words_of]
         self._words = embedder.embed(list(self._vocabulary))
 
     def search(self, question: str) -> Search:
         """Blocks, for one call to the embedder."""
         words = keywords(question)[-MOST_KEYWORDS:] if self._entries else []
         new = [word for word in words if word not in self._vocabulary]
+        known = [word for word in words if word in self._vocabulary]
         vectors = self._embedder.embed([question, *new])
         vector = vectors[0]
         if not self._entries:
             return Search(vector, ())
-        known = self._words[[self._vocabulary[word] for word in words if word in self._vocabulary]]
-        asked = np.concatenate([vectors[1:], known])
-        weights = np.maximum(asked @ vector, 0.05) ** FOCUS  # a word matters as far as it shapes the sentence
 
-        nearest = np.maximum.reduceat(_likeness(self._questions, vector), self._starts)
-        scores = nearest + ANSWER_WEIGHT * np.maximum(_likeness(self._answers, vector) - nearest / 2, 0)
-        named = days(question)
-        matches = []
-        for row in np.argsort(-scores)[:SHORTLIST]:
-            entry, score = self._entries[row], float(scores[row])
-            if words:
-                closest = (asked @ self._words[self._words_of[row]].T).max(axis=1, initial=0)
-                missing = np.clip((SYNONYM - closest) / (SYNONYM - UNRELATED), 0, 1)
-                score -= COVER_WEIGHT * float(np.average(missing, weights=weights))
-            score += _day_fit(named, entry)
-            if score >= RELEVANT:
-                matches.append(Match(entry, score))
-        return Search(vector, tuple(sorted(matches, key=lambda match: -match.score)[:MOST_MATCHES]))
+        scores = np.zeros(len(self._entries), np.float32)
+        np.maximum.at(scores, self._owners, _likeness(self._questions, vector))
+        scores += ANSWER_WEIGHT * _likeness(self._answers, vector)
+        rows = np.argsort(-scores, kind="stable")[:SHORTLIST]
+        scores = scores[rows] + [_day_fit(days(question), self._entries[row]) for row in rows]
+        if words:
+            asked = np.concatenate([vectors[1:], self._words[[self._vocabulary[word] for word in known]]])
+            closest = np.array([(asked @ self._words[self._words_of[row]].T).max(axis=1, initial=0) for row in rows])
+            scores += _word_fit(closest, new + known, wanted(question))
+        ranked = sorted(zip(scores.tolist(), rows, strict=True), key=lambda pair: -pair[0])[:MOST_MATCHES]
+        return Search(vector, tuple(Match(self._entries[row], score) for score, row in ranked if score >= RELEVANT))
 
 
 def _likeness(rows: Vectors, vector: Vectors) -> Vectors:
@@ -84,16 +94,26 @@ def _likeness(rows: Vectors, vector: Vectors) -> Vectors:
     return np.asarray(np.einsum("ij,j->i", rows, vector))
 
 
-def _whole(entry: Entry) -> str:
-    return " ".join((*entry.questions, entry.answer))
+def _word_fit(closest: Vectors, words: list[str], thing: list[str]) -> Vectors:
+    """`closest` has a row for each entry and a column for each word: its likeness to the entry's nearest word."""
+    cover = np.clip((closest - UNRELATED) / (SYNONYM - UNRELATED), 0, 1)
+    holders = (closest >= SAME_THING).sum(axis=0)
+    covered = np.average(cover, axis=1, weights=1 / np.maximum(holders, 1))  # a word in every entry tells little
+    alone = ((closest >= SAME_THING) & (holders == 1)).any(axis=1)
+    unlisted = (closest[:, np.isin(words, thing)] < SAME_THING).sum(axis=1)
+    return np.asarray(ONLY_HOLDER * alone * covered**2 - UNCOVERED * (1 - covered) - UNLISTED * unlisted, np.float32)
+
+
+def _about_days(entry: Entry) -> frozenset[str]:
+    """The days that an entry is confined to, if each of its phrasings names some."""
+    each = [days(question) for question in entry.questions]
+    return frozenset().union(*each) if all(each) else frozenset()
 
 
 def _day_fit(named: frozenset[str], entry: Entry) -> float:
-    each = [days(question) for question in entry.questions]
-    about = frozenset().union(*each) if all(each) else frozenset()
+    about = _about_days(entry)
     if not named:
-        return -DAY_BONUS if about else 0
+        return -2 * DAY_BONUS if about else 0
     if about:
-        return DAY_BONUS if named <= about else 0 if named & about else -WRONG_DAY
-    covered = days(entry.answer)
-    return DAY_BONUS / 2 if named <= covered else 0
+        return 2 * DAY_BONUS if named <= about else -DAY_BONUS if named & about else -WRONG_DAY
+    return DAY_BONUS if named <= days(entry.answer) else 0

@@ -26,7 +26,8 @@ LONGEST_NAME = 4  # words; more than that is the message going on
 MOST_TRIES = 3  # at a number, so that nobody is trapped in the question
 
 _REQUEST = re.compile(
-    r"\b((leave|take|pass on|pass along)( \w+){0,2} (message|voicemail|note)|(call|ring|phone) me( back| later|$)"
+    r"\b((leave|take|pass on|pass along)( \w+){0,2} (message|voicemail|note)|(call|ring|phone) me( back| later"
+    r"| about|$)"
     r"|(a|to) call ?back|get back to me)\b"
 )
 _PERSON = re.compile(
@@ -35,8 +36,8 @@ _PERSON = re.compile(
 )
 _CANCEL = re.compile(
     r"((no|oh|um|uh|okay|actually|sorry|just|please|you know what) )*"
-    r"((cancel|forget|delete|scrap)( about)?( (it|that|(the|my|that) message))?|never ?mind|stop|dont (bother|send it)"
-    r"|no message|ive changed my mind|i changed my mind|i dont want to( leave (a message|one))?| )+( thanks| thank you)?"
+    r"((cancel|forget|delete|scrap)( about)?( (it|that|(the|my|that) message))?|dont (bother|send it)|no message"
+    r"|i(ve)? changed my mind|i dont want to leave (a message|one)| )+( thanks| thank you)?"
 )
 _SKIP = re.compile(r"\b(skip|pass$|rather not|prefer not|dont (want|need|have) (to|one|a)|anonymous|doesnt matter)")
 _THIS_NUMBER = re.compile(r"\b((this|same) (number|one|phone)|calling (you )?(from|on)|caller id)\b")
@@ -76,7 +77,7 @@ def start(request: str = "") -> Reply:
 def proceed(taking: Taking, text: str) -> Reply:
     said, words = moves(text), plain(text)
     move = said[0] if said else None
-    if _CANCEL.fullmatch(words) or (taking.asked == "message" and move in {"no", "done"}):
+    if _CANCEL.fullmatch(words) or ("message" not in taking.parts and (move in {"no", "done"} or words == "stop")):
         return Reply("small_talk", CANCELLED)
     if move == "goodbye":
         return _finish(taking.parts) if "message" in taking.parts else Reply("small_talk", CANCELLED)
@@ -116,7 +117,7 @@ def _number(taking: Taking, text: str) -> Reply:
     number = heard if len(heard) >= FEWEST_DIGITS and heard.startswith(earlier) else earlier + heard
     if number:
         parts = parts | {"callback": number}
-    if len(number) >= FEWEST_DIGITS or taking.tries + (not heard) >= MOST_TRIES - bool(not heard):
+    if len(number) >= FEWEST_DIGITS or taking.tries >= (MOST_TRIES if heard else 1):
         return _finish(parts)
     return _ask(Taking("callback", parts, taking.tries + 1), REST_OF_NUMBER if heard else NUMBER_AGAIN)
 

@@ -3,9 +3,11 @@
 import re
 from typing import Literal
 
-Move = Literal["repeat", "goodbye", "done", "no", "yes", "thanks", "robot", "how_are_you", "hello", "ask", "hold", "okay"]
+Move = Literal[
+    "repeat", "goodbye", "done", "no", "yes", "thanks", "robot", "how_are_you", "hello", "ask", "hold", "okay"
+]
 
-LONGEST_TURN = 1000  # characters; a caller's question comes at the end, so the end is kept
+LONGEST_TURN = 4000  # characters, which is over four minutes of speech
 
 _NOISE = r"um+|uh+|er+m?|ah+|oh|hm+|mm+|well|so|and|but|actually|please|then|now|just|sir|madam|again"
 _MOVES: dict[Move, str] = {  # where a turn has several, the first here decides
@@ -20,16 +22,19 @@ _MOVES: dict[Move, str] = {  # where a turn has several, the first here decides
     "goodbye": r"(good ?)?bye|good night|see you( later| soon| then)?|take care|talk to you later|you too"
     r"|have a (good|nice|great|lovely) \w+|i (have|need|got) to go|(i )?gotta go|hang up|end the call|wrong number",
     "ask": r"(i have|ive got|i had|i got) (a|one|another|a few|some) (quick |more |other )?questions?( for you)?"
-    r"|(can|could|may) i ask( you)? (something( else)?|(a|another) question)|(a )?quick question|one more (thing|question)"
+    r"|(can|could|may) i ask( you)? (something( else)?|(a|another) question)|(a )?quick question|something else"
+    r"|one more (thing|question)"
     r"|(can|could) you help( me)?|i need (some )?help|help|what can you (do|help( me)? with)",
-    "done": r"(i think )?(thats|that is|that was|thatll be|that will be) (all|it|everything)( i (needed|wanted)( to know)?)?"
+    "hold": r"(hold|hang) on( a (second|sec|moment|minute))?|wait|let me (think|see|check)"
+    r"|(wait|give me|one|just)( a| one)? (second|sec|moment|minute)",
+    "done": r"(i think )?(thats|that is|that was|thatll be|that will be) (all|it|everything)( i (needed"
+    r"|wanted)( to know)?)?"
     r"( for (now|today))?|nothing (else|more)( today)?|(im|i am|were) (all )?(done|set|finished)|all set",
     "no": r"no|nope|nah|not (really|now|right now|today|at the moment)|no need|nothing|i dont think so|never ?mind"
-    r"|(im|i am) (good|fine|okay|ok)|neither( one)?( of (them|those))?|none( of (them|those))?|something else",
-    "hold": r"(hold|hang) on( a (second|sec|moment|minute))?|(wait|give me|one|just)( a| one)? (second|sec|moment|minute)"
-    r"|wait|let me (think|see|check)",
+    r"|(im|i am) (good|fine|okay|ok)|neither( one)?( of (them|those))?|none( of (them|those))?",
     "yes": r"yes|yeah|yep|yup|sure|of course|absolutely|correct|exactly|thats (right|correct|the one)|go ahead"
-    r"|i (would|do|did)( like (to|that))?|id (like|love) (to|that)|that would be (great|good|nice)|why not|^please( do)?$",
+    r"|i (would|do|did)( like (to|that))?|id (like|love) (to|that)|that would be (great|good|nice)|why not"
+    r"|^please( do)?$",
     "thanks": r"(thanks?( you)?|many thanks|cheers)( (very|so) much| a lot)?( anyway)?"
     r"( for (your|the|all the) (help|time|information|info)| for that)?|(i )?appreciate (it|that)"
     r"|(thats|that was|youve been) (very |really |so )?helpful",
@@ -44,15 +49,17 @@ _FILLER = re.compile(rf"(?:{_NOISE})(?: |$)")
 
 _NAME = r"(?:[^\W\d]|['-])+"
 _INTRODUCTION = re.compile(
-    rf"\b(?:(?i:my name is|my name's) ({_NAME}(?: (?!I\b)[A-Z]{_NAME})?)"
-    rf"|(?i:this is|it's|i'm) ([A-Z]{_NAME}(?: [A-Z]{_NAME})?)(?: here| calling| speaking)?(?=[,.!]| and |$))"
+    rf"\b(?:(?i:my name is|my name's) ({_NAME}(?: (?!I\b)[A-Z]{_NAME}| {_NAME}(?=[,.]|$))?)"
+    rf"|(?i:this is|it's|i'm) (?!\w+day|OK)([A-Z]{_NAME}(?: [A-Z]{_NAME})?)"
+    r"(?: here| calling| speaking)?(?=[,.!]| and |$))"
 )
 _LEAD_IN = re.compile(
     r"^(?:\W*(?:(?:hello|hi|hey)(?: there)?|good (?:morning|afternoon|evening)|um+|uh+|er+m?|oh|well|so|and|but|also"
     r"|actually|ok|okay|all ?right|yes|yeah|(?:no|right|great|perfect|wait|stop)(?=[,.!])|sorry(?: to bother you)?"
     r"|excuse me|please|thanks|thank you|how are you(?: doing)?(?: today)?|one more (?:thing|question)"
     r"|(?:i have |i've got |just )?(?:a |another )?(?:quick )?question(?: about)?|i meant?"
-    r"|(?:i was |i'm |i am )?(?:just )?(?:wondering|wondered)(?: if| whether)?|(?:can|could) you (?:please )?tell me(?: if)?"
+    r"|(?:i was |i'm |i am )?(?:just )?(?:wondering|wondered)(?: if| whether)?|(?:can"
+    r"|could) you (?:please )?tell me(?: if)?"
     r"|(?:i'd like|i would like|i (?:just )?(?:want|wanted|need)|(?:i'm |i am )?(?:just )?calling) to "
     r"(?:know|ask|find out|check|see)(?: if| whether| about)?|do you (?:happen to )?know(?: if)?)\b(?!['-]))+\W*",
     re.IGNORECASE,
@@ -62,16 +69,31 @@ _RULED_OUT = re.compile(
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"\b(not|never|no|without|closed|shut|cannot|(do|does|is|are|ca|wo)nt)\b")
-_COMMON = frozenset(
-    """a about after all also am an and another any anybody anyone anything anywhere are around as at back be because
-    been before being but by call called calling came can cant come could did didnt do does doesnt doing done dont down
-    else ever folks for from get gets getting give go going gonna got guys had has have having he hello her here hi him
-    his how i id if ill im in into is isnt it its ive just kind know let like look looking make many may me might mine
-    more much my need needs no not now of off offer ok okay on one or our out over people please possible really right say she
-    should so some somebody someone something somewhere sort still take tell than thank thanks that thats the their them
-    then there theres these they thing things think this those to too uh um up us very want wanted was way we well were
-    what whats when where wheres whether which who why will with wont would yes yet you youd your youre yours""".split()  # noqa: SIM905
+_TOPICS = {  # what is asked about a thing, which a sentence's embedding makes little of
+    "price": re.compile(r"\b(how (much|expensive)|costs?|prices?|pricing|charges?|fees?|dollars|pounds|euros)\b"),
+    "duration": re.compile(r"\b(how (long|soon|quickly|fast|many (days|hours|weeks))|turnaround( time)?)\b"),
+    "include": re.compile(r"\b(includ(e[sd]?|ing)|involve[sd]?)\b"),
+    "repair": re.compile(r"\b(fix(es|ed|ing)?|mend(ed)?|repair(s|ed|ing)|work on)\b"),
+}
+_WANTED = re.compile(
+    r"\b(?:you(?: guys| also)? (?:sell|stock|carry|rent|hire|repair|fix|service|offer|do|make|serve|treat"
+    r"|remove|install"
+    r"|have|got)|(?:need|want|looking for) (?:an?|some)"
+    r"|i (?:rent|hire|buy|order)|how much (?:is|are|for|does)|price (?:of|for)|(?:when|what time) does|where(?: is|s)) "
+    r"(.+?)(?: (?:for|in|on|at|to|with|and|or|if|that|there|here|please|today|going|open|close|cost|i|\w+ed"
+    r"|available|left)\b|$)"
 )
+_COMMON_WORDS = """
+a about after all also am an and another any anybody anyone anything anywhere are around as at back be because been
+before being but by call called calling came can cant come could did didnt do does doesnt doing done dont down else
+ever folks for from get gets getting give go going gonna got guys had has have having he hello her here hi him his how
+i id if ill im in into is isnt it its ive just kind know let like look looking make many may me might mine more much
+my need needs no not now of off offer ok okay on one or our out over people please possible really right say she
+should so some somebody someone something somewhere sort still take tell than thank thanks that thats the their them
+then there theres these they thing things think this those to too uh um up us very want wanted was way we well were
+what whats when where wheres whether which who why will with wont would yes yet you youd your youre yours
+"""
+_COMMON = frozenset(_COMMON_WORDS.split())
 
 _WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY = r"(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|(?:s|nes|rs|ur)?days?)?"
@@ -123,7 +145,28 @@ def gist(text: str) -> str:
 
 
 def keywords(text: str) -> list[str]:
-    return [word for word in dict.fromkeys(plain(text).split()) if word not in _COMMON and len(word) > 1]
+    words = plain(text)
+    for topic, pattern in _TOPICS.items():
+        words = pattern.sub(topic, words)
+    return [_singular(word) for word in dict.fromkeys(words.split()) if word not in _COMMON and len(word) > 1]
+
+
+def wanted(text: str) -> list[str]:
+    """The keywords of the thing asked for: "cargo" and "trailer" in "Do you sell cargo trailers for towing?"."""
+    match = _WANTED.search(plain(text))
+    return [word for word in keywords(match[1]) if word not in _TOPICS] if match else []
+
+
+def with_subject(text: str, earlier: str) -> str:
+    """A bare follow-up such as "How much is that?", with the subject of the `earlier` question in it."""
+    subject = wanted(earlier) or [word for word in keywords(earlier) if word not in _TOPICS]
+    if not subject or len(keywords(text)) != 1:
+        return text
+    return re.sub(r"\b(it|that|they|those)( one)?\b(?!')", " ".join(subject), text, count=1)
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"(?<=\w\w[^siu])s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
 
 
 def negated(text: str) -> bool:

@@ -36,7 +36,9 @@ class _Line:
 
 
 def read_markdown(path: Path) -> Iterator[Entry]:
-    text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), read_text(path, LARGEST_MARKDOWN))
+    text = read_text(path, LARGEST_MARKDOWN).replace("\u00a0", " ")
+    text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = re.sub(r"(?m)^(#+)(?=[^\W\d])", r"\1 ", text)  # a heading typed with no space
     lines: list[_Line] = []
     tables: list[Entry] = []
     tokens = iter(MarkdownIt().enable(["table", "strikethrough"]).disable("code").parse(text))
@@ -102,28 +104,40 @@ def _lines(inline: Token, first: int, level: int, item: bool) -> Iterator[_Line]
             yield line
 
 
-def _entries(lines: Sequence[_Line], path: Path) -> Iterator[Entry]:
-    headed = any(line.label == "question" or (line.level and line.text.endswith("?")) for line in lines)
-    bolded = any(line.bold and line.text.endswith("?") for line in lines)
-    sections: list[tuple[list[_Line], list[_Line]]] = [([], [])]  # a question's lines, and its answer's
-    for line, following in itertools.pairwise([*lines, _Line(0, "", level=1)]):
+def _sections(lines: Sequence[_Line]) -> list[tuple[list[_Line], list[_Line]]]:
+    """Each question's lines and its answer's. The first section is what comes before any question."""
+    marks_questions = any(_asks(line) and (line.level or line.bold or line.label) for line in lines)
+    sections: list[tuple[list[_Line], list[_Line]]] = [([], [])]
+    for line, below in itertools.pairwise([*lines, _Line(0, "", level=1)]):
         questions, body = sections[-1]
         unanswered = bool(questions) and not body and _asks(questions[-1])
-        answered_below = not following.level and following.label != "question" and not following.bold
-        plain = line.opens and answered_below and not unanswered and (not (headed or bolded) or not following.opens)
-        marked = line.level or line.label == "question" or following.label == "answer" and not body and not unanswered
-        if line.label in {"answer", "tool"} or not (marked or (line.text.endswith("?") and (line.bold or plain))):
+        if line.label or line.level:
+            starts = line.label not in {"answer", "tool"}
+        elif line.bold or unanswered:
+            starts = line.bold and _asks(line)
+        else:  # an unmarked question, unless it is an answer's closing words
+            has_answer = not (below.level or below.bold or below.label == "question")
+            starts = _asks(line) and line.opens and has_answer and not (marks_questions and below.opens)
+        if not starts:
             body.append(line)
         elif unanswered and _asks(line) and line.number == questions[-1].number + 1:
             questions.append(line)
         else:
             sections.append(([line], []))
+    return sections
+
+
+def _entries(lines: Sequence[_Line], path: Path) -> Iterator[Entry]:
+    sections = _sections(lines)
     levels = [questions[0].level or _BELOW_HEADINGS for questions, _ in sections[1:]]
     for (questions, body), level, below in zip(sections, [0, *levels], [*levels, 0], strict=True):
         answers = [line for line in body if line.label == "answer"]
         if answers[1:] or (answers and not questions):
             raise RingbackError(f"{path}, line {answers[-1].number}: an answer has no question. Put 'Q:' before it")
-        if not questions or (not _asks(questions[0]) and (level == 1 < below or (not body and level != below))):
+        titles = level == 1 < below if body else level != below  # the page, or a group of questions
+        if not questions or (titles and not _asks(questions[0])):
+            if stray := next((line for line in body if line.text.endswith("?") and line is not body[-1]), None):
+                raise RingbackError(f"{path}, line {stray.number}: make this question a heading, or put 'Q:' before it")
             if body:
                 log.warning("%s, line %d: left out, as an introduction with no question", path, body[0].number)
             continue

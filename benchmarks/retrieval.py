@@ -1,0 +1,93 @@
+"""How often the embedded brain gives the right answer, and how long it takes.
+
+python benchmarks/retrieval.py [--set tune] [--misses] [--speed] [--embedder MODEL]
+"""
+
+import argparse
+import asyncio
+import itertools
+import statistics
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ringback.demo import AGENT_FILE
+from ringback.engines.embedder import OnnxEmbedder
+from ringback.engines.protocols import Embedder
+from ringback.engines.scheduler import ThreadScheduler
+from ringback.memory.brain import Choosing
+from ringback.memory.embedded import EmbeddedMemory
+from ringback.memory.knowledge import read_knowledge
+from ringback.memory.protocol import Entry, Reply
+from ringback.settings import Settings
+from ringback.textfiles import read_yaml
+
+DATA = Path(__file__).with_name("retrieval_data")
+OUTCOMES = ("right", "asked", "missed", "wrong")
+
+
+def outcome(reply: Reply, expected: str) -> str:
+    """`asked`: it offered the right entry, or any where there is none. `missed`: it said no fact, but had one."""
+    if reply.kind == "answer":
+        return "right" if expected.casefold() in f"{reply.text} {reply.tool}".casefold() else "wrong"
+    offered = reply.state.entries if isinstance(reply.state, Choosing) else ()
+    if expected == "nothing":
+        return "right" if reply.kind == "deflect" else "asked"
+    found = any(expected.casefold() in f"{entry.answer} {entry.tool}".casefold() for entry in offered)
+    return "asked" if found else "missed"
+
+
+async def accuracy(entries: Sequence[Entry], labels: dict[str, list[str]], embedder: Embedder, misses: bool) -> str:
+    memory = EmbeddedMemory(entries, embedder, ThreadScheduler(), "Sam")
+    counts: Counter[str] = Counter()
+    for expected, questions in labels.items():
+        for question in questions:
+            matches = await memory.recall(question)
+            result = outcome(await memory.reply(question, matches, None, ""), expected)
+            counts[result] += 1
+            if misses and result != "right":
+                best = [(match.entry.questions[0], round(match.score, 2)) for match in matches[:2]]
+                print(f"  {result}: {question} {best}")
+    shares = (f"{counts[name]} {name} ({counts[name] / counts.total():.1%})" for name in OUTCOMES)
+    return f"{counts.total()} questions, {', '.join(shares)}"
+
+
+async def speed(questions: Sequence[str], embedder: Embedder) -> str:
+    """CPU time for a turn's intent and recall together, over a made-up catalogue."""
+    items = itertools.product(range(1000), "tire chain saddle pedal brake light lock pump bell fork".split())  # noqa: SIM905
+    entries = [Entry((f"How much is {item} {size}?",), f"It's ${size}.", "catalogue") for size, item in items]
+    began = time.process_time()
+    memory = EmbeddedMemory(entries, embedder, ThreadScheduler(), "Sam")
+    loading, times = time.process_time() - began, []
+    for question in questions:
+        began = time.process_time()
+        await asyncio.gather(memory.intent(question), memory.recall(question))
+        times.append((time.process_time() - began) * 1000)
+    median, worst = statistics.median(times), max(times)
+    return f"{len(entries):,} entries: {loading:.0f} s to embed; a turn takes {median:.0f} ms, at worst {worst:.0f} ms"
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--set", choices=["tune", "held_out"], default="held_out")
+    parser.add_argument("--misses", action="store_true", help="list each question that was not answered right")
+    parser.add_argument("--speed", action="store_true", help="time a search of 10,000 entries instead")
+    parser.add_argument("--embedder", default=Settings.model_fields["embedder"].default)
+    options = parser.parse_args()
+    embedder, labels = OnnxEmbedder(options.embedder), read_yaml(DATA / f"{options.set}.yaml")
+    if options.speed:
+        print(await speed(list(itertools.chain(*labels["shop"].values())), embedder))
+        return
+    shop = read_knowledge(AGENT_FILE.with_name("faq.csv"))
+    for name, entries, business in (
+        ("demo shop", shop, "shop"),
+        ("demo shop, one phrasing", [replace(entry, questions=entry.questions[:1]) for entry in shop], "shop"),
+        ("dentist, one phrasing", read_knowledge(DATA / "dentist.csv"), "dentist"),
+    ):
+        print(f"{name}: {await accuracy(entries, labels[business], embedder, options.misses)}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,214 @@
+# Model-labelled questions, which the thresholds are set on.
+# A key is part of the right answer. `nothing` has no answer.
+shop:
+  nine to six:
+    - What are your hours?
+    - How late are you open?
+    - When do you guys shut?
+    - Are you open on Tuesday?
+    - what time do you open in the morning
+    - Hi, what are your hours on Wednesday?
+    - Are you open today?
+    - Till when can I come by on Friday?
+  ten to four:
+    - Are you guys open Saturdays?
+    - What time do you shut on Saturday
+    - I was wondering if I could come by on Saturday.
+    - Are you open on the weekend?
+    - Not Sunday, Saturday.
+  closed on Sunday.:
+    - Can I come in on Sunday?
+    - Sunday hours?
+    - Are you closed Sundays?
+    - Hello, is the shop open this Sunday?
+  public holidays:
+    - Are you open on Thanksgiving?
+    - Do you close for bank holidays?
+  Mill Street:
+    - Where are you located?
+    - What street are you on?
+    - How do I find you?
+    - Hi, my name is Pat, I was wondering where your store is.
+    - Whereabouts are you guys?
+    - I need the address.
+  free parking:
+    - Is there somewhere to leave my car?
+    - Do you have a parking lot?
+    - Do I have to pay to park?
+  flat tire costs:
+    - How much to fix a flat?
+    - I've got a puncture, what would that cost me?
+    - My tire is flat.
+    - What do you charge for a flat tyre
+    - How much does it cost to fix a flat tier?
+    - My back tire keeps losing air.
+    - I don't need a service, I just need a flat fixed.
+  sixty dollars:
+    - What's the price of a tune up?
+    - How much for a tuneup?
+    - My bike needs a tune-up.
+  hundred and twenty:
+    - What do you charge for a full service?
+    - How much is servicing?
+    - What's a full service going to cost me?
+  safety check:
+    - What's included in the full service?
+    - What do I get with a full service?
+    - What does the service cover?
+  brake adjustment:
+    - My brakes don't work.
+    - How much to replace the brake pads?
+    - Can you look at my breaks?
+  gears and chain costs:
+    - The gears keep jumping.
+    - My chain fell off.
+    - My bike won't change gear.
+  same day:
+    - How long will it take to fix?
+    - What's your turnaround time?
+    - How long does a full service take?
+    - Could I get it back the same day?
+  no need to book:
+    - Do I have to book ahead?
+    - Do you take walk-ins?
+    - I'd like to make an appointment.
+  we text you:
+    - Is my bicycle done yet?
+    - I dropped off my bike last week, is it finished?
+    - I'm calling to check on my repair.
+  electric bikes:
+    - Can you fix an e-bike?
+    - Do you service electric bicycles?
+  "city, road":
+    - Do you sell mountain bikes?
+    - I'm looking for a new road bike.
+    - What's your cheapest bike?
+  children's bikes:
+    - Do you have anything for a five year old?
+    - Got any kids bikes?
+    - I'm after a child's bicycle.
+  trade-ins:
+    - Do you have pre-owned bicycles?
+    - Would you buy my old bike?
+    - Do you do trade ins?
+  Renting:
+    - Can I hire a bicycle for the day?
+    - How much are rentals?
+    - We'd like to rent two bikes.
+  We stock:
+    - Do you have helmets?
+    - I need a bike lock.
+    - Do you carry lights?
+  Test rides:
+    - Can I take one for a spin before buying?
+    - Do you allow test rides?
+  take cash:
+    - Can I pay by card?
+    - Do you take Visa?
+    - What payment methods do you accept?
+  thirty days:
+    - Can I bring something back?
+    - I want my money back.
+    - How do returns work?
+  two-year:
+    - Do your bikes come with a warranty?
+    - Are repairs guaranteed?
+  We deliver:
+    - Do you do home delivery?
+    - Can you send the bike to my house?
+  hello@:
+    - Do you have an email?
+    - What's the best way to reach you?
+  current_time:
+    - Do you have the time?
+    - What day is it?
+  nothing:
+    - Do you sell skateboards?
+    - Do you repair motorcycles?
+    - Can I rent a car?
+    - Do you sell scooters?
+    - How much is a paint job?
+    - Can you fix my laptop?
+    - Do you sell gift cards?
+    - Are you hiring?
+    - What's the weather like?
+    - Who won the game?
+    - I'd like to order a pizza.
+    - Do you have a student discount?
+    - How much is a new saddle?
+    - Can I bring my dog?
+    - Do you sell shoes?
+    - Do you rent kayaks?
+    - Where is the nearest bank?
+    - What time does the post office close?
+    - Do you have wifi?
+    - How much is a haircut?
+    - Do you offer financing?
+    - Can you weld a cracked frame?
+    - Do you run cycling classes?
+    - Do you sell insurance?
+    - Tell me a joke.
+    - My bike was stolen.
+    - How much is it?
+    - What's your website?
+    - Do you repair wheelchairs?
+    - Is there a restroom?
+    - I lost my debit card.
+    - Can you store my bike for the winter?
+    - Do you sell coffee?
+    - Do you sell tandems?
+    - How long have you been in business?
+dentist:
+  Monday to Thursday:
+    - When are you open?
+    - What time do you close on Friday?
+    - What are your hours?
+  Elm Avenue:
+    - What's your address?
+    - Where are you located?
+    - How do I get to your office?
+  welcome adults:
+    - Are you taking new patients?
+    - Can I register as a patient?
+  Delta Dental:
+    - Do you take Cigna?
+    - What insurance plans do you work with?
+  ninety dollars:
+    - What do you charge to clean teeth?
+    - What's the price of a checkup and cleaning?
+  Fillings start:
+    - What does it cost to get a cavity filled?
+    - How much are fillings?
+  whitening takes:
+    - Can I get my teeth whitened?
+    - How much is whitening?
+  reminder text:
+    - I need to move my appointment.
+    - I want to cancel my visit.
+  on-call:
+    - I have an emergency.
+    - Do you have an emergency number?
+  six months:
+    - Can I pay in installments?
+    - Do you have financing?
+  a ramp:
+    - Can I get in with a wheelchair?
+    - Do you have disabled access?
+  photo ID:
+    - What do I need to bring?
+  nitrous:
+    - Can I be sedated?
+    - I'm really nervous, can you give me something?
+  oral surgeon:
+    - Can you pull my wisdom tooth?
+  nothing:
+    - How much is a crown?
+    - Do you do braces?
+    - How much does a root canal cost?
+    - Is there parking?
+    - Do you sell toothbrushes?
+    - Do you do implants?
+    - Can I get an eye test?
+    - Do you speak Spanish?
+    - What's the dentist's name?
+    - Do you remove tattoos?
