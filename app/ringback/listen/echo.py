@@ -67,10 +67,12 @@ class EchoCanceller:
             explained = min(level, 0.5 * heard_rms)
         else:
             pcm, level, explained = heard, self._suspicion.level(heard_rms, rms(played), self._noise_rms), 0.0
-        self._left = np.concatenate((self._left[FRAME:], pcm))
+        # Even a faint leftover matches what we played, so the search isn't shown it.
+        strange = rms(pcm) > explained
+        self._left = np.concatenate((self._left[FRAME:], pcm if strange else silence(FRAME)))
         if self._trial:
             level = max(level, self._try(self._trial, heard, pcm))
-        elif rms(pcm) > max(3 * self._noise_rms, explained) and self._search():
+        elif strange and rms(pcm) > 3 * self._noise_rms and self._search():
             level = max(level, CEILING)
         return Cleaned(pcm, level)
 

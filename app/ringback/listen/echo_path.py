@@ -17,7 +17,9 @@ _TAPS = _BLOCK - FRAME  # 52 ms
 _LEAD = 128  # taps before the strongest reflection, which need not be the first
 _SLIP = 1168  # 146 ms either way between one burst and the next; makes another quick FFT size
 _NOW = (_SLIP + _TAPS - _LEAD) // FRAME  # among the frames within a slip, the one that is echoing
+_EDGE = 5  # frames by which the ledger can misplace a start or a stop
 _MEMORY = 24  # frames that the filter is fitted to
+_YOUNG = 120  # frames for which a path is fitted harder: a greeting holds few of a voice's sounds
 _MARGIN = 3.5  # over the median leftover
 _LEAST_LEAK = 0.04  # -28 dB: a sound that the filter hasn't met yet leaves more than the usual
 _UNCANCELLED = 2.0  # a room returns some sounds 6 dB louder than others
@@ -68,17 +70,20 @@ class EchoPath:
         if expected > 2 * noise_rms:
             excess = max(power(left) - 1.5 * noise_rms**2, 0) ** 0.5
             callerless = excess < level or kept < 0.1
+            # Only a frame that was mostly echo says how well echo is cancelled.
             if callerless and kept < 0.5:
                 self._leaks.append(excess / self._envelope)
                 self._least_leak = max(0.993 * self._least_leak, _LEAST_LEAK)  # 3 dB a second
             if callerless or self._learned < _MEMORY:
                 self._learn(spectrum, heard)
-        self._doubt = 5 if kept > 2 and rms(echo) > 3 * noise_rms else self._doubt - 1
+        # A filter that adds sound is out of step.
+        self._doubt = _EDGE if kept > 2 and rms(echo) > 3 * noise_rms else self._doubt - 1
         return left, max(level, self._caution(around))
 
     def distrust(self) -> None:
         """Expect more leftover for some seconds: a path that has let our voice through may be on the move."""
         self._least_leak = min(4 * self._least_leak, _UNCANCELLED / _MARGIN)
+        self._next_fit = min(self._next_fit, self._learned + 8)
 
     def _share(self) -> float:
         """How much of the echo may be left. Distortion leaves most in the few loud frames, so those count too."""
@@ -88,10 +93,10 @@ class EchoPath:
 
     def _caution(self, around: Pcm) -> float:
         """The whole echo's level, where playback starts or stops or the filter has just been wrong; else 0."""
-        frames = frame_levels(around)
-        if self._doubt <= 0 and frames[_NOW - 5 : _NOW + 1].all():
+        near = around[(_NOW - _EDGE) * FRAME : (_NOW + _EDGE + 1) * FRAME]
+        if self._doubt <= 0 and near.reshape(-1, FRAME)[: _EDGE + 1].any(axis=1).all():
             return 0.0
-        return _UNCANCELLED * self._gain * float(frames[_NOW - 5 : _NOW + 6].max())
+        return _UNCANCELLED * self._gain * float(frame_levels(near).max())
 
     def _source(self, played: Pcm, shift: int = 0, margin: int = 0) -> Pcm:
         """The played samples behind a frame's echo, with zeros for those not yet played or forgotten."""
@@ -121,15 +126,19 @@ class EchoPath:
             return False
         self.delay -= best - _SLIP
         self._misfit[:] = 0
-        self._doubt = 4
+        self._doubt = _EDGE - 1
         return True
 
     def _learn(self, source: Spectrum, heard: Pcm) -> None:
+        """Remember the frame, and refit less often as the path becomes known."""
         self._memory.append((source, heard))
         self._learned += 1
+        young = self._learned < _YOUNG
+        if young and self._leaks[-1] > 0.1:
+            self._next_fit -= 3
         if self._learned >= self._next_fit:
-            self._next_fit = self._learned + min(1 + self._learned // 4, _MEMORY)
-            self._fit(3)
+            self._next_fit = self._learned + min(1 + self._learned // 3, 2 * _MEMORY)
+            self._fit(5 if young else 3)
 
     def _fit(self, steps: int) -> None:
         """Improve the filter by conjugate gradients, which need only FFTs: a matrix solver wakes BLAS's threads."""
@@ -140,7 +149,7 @@ class EchoPath:
         weights = 1 / (misfit + 0.3 * median_low(misfit[:, 0]) + _TINY)
         played = np.abs(sources) ** 2
         self._known = 0.5 * self._known + (weights * played).sum(axis=0)
-        scale = 1 / (self._known + 1e-3 * self._known.mean() + _TINY)
+        scale = 1 / (self._known + 3e-3 * self._known.mean() + _TINY)
         padded = np.zeros((len(heard), _BLOCK), np.float32)
         direction, previous = np.zeros_like(self._filter), np.inf
         for _ in range(steps):

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.fft import irfft, rfft
+from numpy.typing import NDArray
 
 from ringback_codecs import FRAME, Pcm
 
@@ -34,7 +35,8 @@ def find_delay(heard: Pcm, played: Pcm) -> int | None:
     return lag if score[lag] > _SIGNIFICANT**2 else None
 
 
-def _whiten(pcm: Pcm) -> np.ndarray:
+def _whiten(pcm: Pcm) -> NDArray[np.complex64]:
+    """Flattened finely enough to lose the harmonics, which would match at every pitch period."""
     spectrum = rfft(pcm, HISTORY)
     size = np.convolve(np.abs(spectrum), np.ones(9, np.float32), "same")
     return np.asarray(spectrum / (size + 0.02 * size.mean() + 1e-9))
@@ -48,6 +50,7 @@ class Suspicion:
         self._played = np.zeros(_LAGS + 1)  # newest first
 
     def level(self, heard_rms: float, played_rms: float, noise_rms: float) -> float:
+        """The RMS that an echo could reach in this frame, up to CEILING; 0 once the line has shown itself clean."""
         if not self._gains.any():
             return 0.0
         self._played[1:] = self._played[:-1]
