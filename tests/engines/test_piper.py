@@ -136,6 +136,11 @@ def test_a_join_inside_voicing_has_no_dip_or_click_even_when_calls_share_an_open
     assert surprise[228:232].max() < 1.5 * np.delete(surprise, range(228, 240)).max()
 
 
+def test_a_join_holds_when_later_words_change_the_openings_stress(voice):
+    say(voice, "I think that", after="it's for")
+    assert say(voice, "it's for a while.", before="I think that")[0] != 0  # it was not faded in
+
+
 def test_the_rest_of_a_sentence_can_be_spoken_without_its_opening(voice):
     rest = say(voice, "on Friday.", before="The new wheels should be arriving")
     assert samples(0.4) < len(rest) < samples(1.2)

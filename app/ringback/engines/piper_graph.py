@@ -1,14 +1,11 @@
 """A Piper model cut into its three stages, so that the two costly ones can run on a stretch at a time."""
 
 import hashlib
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-
-from ringback.errors import RingbackError
 
 Frames = NDArray[np.float32]  # (1, channels, time), a step every 12 ms or so
 
@@ -26,7 +23,9 @@ class PiperGraph:
         try:
             sessions = [_open(path, threads) for path in paths]
         except Exception:  # not cut yet, or damaged; ONNX Runtime's errors have no base class of their own
-            _cut(model, paths)
+            from ringback.engines.piper_cut import cut  # importing onnx would slow every start
+
+            cut(model, paths)
             sessions = [_open(path, threads) for path in paths]
         self._encoder, self._flow, self._vocoder = sessions
         self._speaker = np.array([speaker], np.int64)
@@ -58,43 +57,3 @@ def _open(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the recogniser needs the same cores
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-
-def _cut(source: Path, paths: list[Path]) -> None:
-    import onnx  # only a voice's first load needs it
-    from google.protobuf.message import DecodeError  # type: ignore[import-untyped, unused-ignore]
-
-    try:
-        model = onnx.load(source, load_external_data=False)
-        graph = model.graph
-        makers = {name: node for node in graph.node for name in node.output}
-        # Node names differ between exports, so the seams are found by what is done there.
-        durations = next(node.output[0] for node in graph.node if node.op_type == "Ceil")
-        latent = next(node.input[0] for node in graph.node if "dec.conv_pre.weight" in node.input)
-        mask = makers[latent].input[1]
-        step = [node for node in graph.node if node.op_type == "RandomNormalLike"][-1]
-        while step.op_type != "Add":  # prior = mean + noise * deviation
-            step = next(node for node in graph.node if step.output[0] in node.input)
-        prior = step.output[0]
-    except (DecodeError, LookupError, StopIteration) as error:
-        raise RingbackError(f"{source} is not a Piper voice: use a model from rhasspy/piper-voices") from error
-
-    for name in (durations, prior, mask, latent):
-        graph.value_info.append(onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None] * 3))
-    speaker = [port.name for port in graph.input if port.name == "sid"]
-    ports = [
-        (["input", "input_lengths", "scales"], [prior, durations]),
-        ([prior, mask], [latent]),
-        ([latent], [graph.output[0].name]),
-    ]
-    extractor = onnx.utils.Extractor(model)
-    folder = paths[0].parent
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as drafts:
-            for path, (inputs, outputs) in zip(paths, ports, strict=True):
-                draft = Path(drafts, path.name)
-                onnx.save(extractor.extract_model(inputs + speaker, outputs), draft)
-                draft.replace(path)
-    except OSError as error:
-        raise RingbackError(f"can't write to the cache folder {folder}: {error.strerror}") from error

@@ -1,7 +1,7 @@
 """From a phrase to its plan: the frames to render, and the frame at which each word ends."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
@@ -110,15 +110,21 @@ class Planner:
 def _carry_on(opening: Plan, plan: Plan) -> Plan:
     """Two renders of the same words differ in phase, so their samples can't be joined; their priors can."""
     join = opening.ends[-1]
-    most = min(len(opening.phonemes), plan.ends[-1])
-    shared = next((at for at in range(most) if opening.phonemes[at] != plan.phonemes[at]), most)
-    if join > shared or join >= plan.ends[-1]:
+    # More context can change how the opening's own words are stressed, and so move every later phoneme.
+    start = join if opening.phonemes[:join] == plan.phonemes[:join] else plan.start
+    if start >= plan.ends[-1]:
         return plan
-    seam = next((at for at in range(join, shared) if opening.frame(at) >= opening.frame(join) + _HANDOVER), shared)
-    return replace(
-        plan,
-        durations=np.concatenate([opening.durations[:seam], plan.durations[seam:]]),
-        prior=np.concatenate([opening.prior[..., : opening.frame(seam)], plan.prior[..., plan.frame(seam) :]], axis=-1),
-        start=join,
+    kept = 0
+    for theirs, ours in zip(opening.phonemes[join:], plan.phonemes[start : plan.ends[-1]], strict=False):
+        if theirs != ours or opening.frame(join + kept) >= opening.frame(join) + _HANDOVER:
+            break
+        kept += 1
+    leave, enter = join + kept, start + kept
+    return Plan(
+        opening.phonemes[:leave] + plan.phonemes[enter:],
+        np.concatenate([opening.durations[:leave], plan.durations[enter:]]),
+        np.concatenate([opening.prior[..., : opening.frame(leave)], plan.prior[..., plan.frame(enter) :]], axis=-1),
+        join,
+        [end + join - start for end in plan.ends],
         seamless=True,
     )
