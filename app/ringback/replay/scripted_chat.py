@@ -33,6 +33,8 @@ class ScriptedChat:
         if fault := _unpaired(messages):
             self.faults.append(f"a chat request was invalid: {fault}")
             raise ChatError(f"the chat server answered 400: {fault}")
+        if messages[-1]["role"] == "assistant":  # the agent has spoken for itself since what is to be answered
+            messages = messages[:-1]
         rule = next((rule for rule in self._rules if _applies(rule, messages)), None)
         if rule is None:
             raise ChatError(
