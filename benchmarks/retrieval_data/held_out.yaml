@@ -1,4 +1,4 @@
-# Model-labelled questions that nothing is set on. The layout is that of tune.yaml.
+# Model-labelled questions that no threshold is set on. The layout is that of tune.yaml.
 shop:
   nine to six:
     - When does the shop open?

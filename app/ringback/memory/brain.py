@@ -11,7 +11,7 @@ from ringback.memory.wording import Move, days, gist, keywords, moves, negated, 
 # Set on the `tune` questions of benchmarks/retrieval.py, with all-MiniLM-L6-v2.
 SURE = 0.68  # an entry that scores this is the answer
 LIKELY = 0.58  # one that scores this is worth asking about
-CLOSE = 0.03  # two entries nearer each other than this can't be told apart
+CLOSE = 0.06  # two entries nearer each other than this can't be told apart
 
 DONT_KNOW = "I'm sorry, I don't know that."
 DEFLECTIONS: dict[IntentId | None, str] = {  # for when "I don't know" would be callous

@@ -93,7 +93,8 @@ should so some somebody someone something somewhere sort still take tell than th
 then there theres these they thing things think this those to too uh um up us very want wanted was way we well were
 what whats when where wheres whether which who why will with wont would yes yet you youd your youre yours
 """
-_COMMON = frozenset(_COMMON_WORDS.split())
+_THE_BUSINESS = ("shop", "store", "office", "business", "place")  # "When does the shop open?" is not about shops
+_COMMON = frozenset((*_COMMON_WORDS.split(), *_THE_BUSINESS))
 
 _WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY = r"(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|(?:s|nes|rs|ur)?days?)?"

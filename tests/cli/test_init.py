@@ -1,0 +1,22 @@
+import pytest
+
+from ringback.agent import Agent
+from ringback.cli.init import init
+from ringback.errors import RingbackError
+from ringback.memory.knowledge import read_knowledge
+
+
+def test_the_copy_is_a_working_agent_and_the_next_step_is_printed(tmp_path, capsys):
+    folder = tmp_path.resolve() / "my shop"
+    init(folder)
+    agent = Agent.from_file(folder / "agent.yaml")
+    assert agent.knowledge == folder / "faq.csv"
+    assert len(read_knowledge(agent.knowledge)) > 20
+    assert f"RINGBACK_AGENT='{folder}/agent.yaml' ringback chat" in capsys.readouterr().out
+
+
+def test_nothing_is_written_if_either_file_exists(tmp_path):
+    (tmp_path / "faq.csv").write_text("mine")
+    with pytest.raises(RingbackError, match="exists already"):
+        init(tmp_path)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("faq.csv", "mine")]
