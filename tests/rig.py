@@ -57,7 +57,10 @@ class Tones:
         assert len(self.vocabulary) <= _BINS
         time = np.arange(samples(word_s)) / RATE
         pitches = [(_LOWEST_BIN + self.vocabulary.index(word)) * RATE / FRAME for word in text.split()]
-        return np.concatenate([0.1 * np.sin(2 * np.pi * pitch * time) for pitch in pitches]).astype(np.float32)
+        pcm = np.concatenate([0.1 * np.sin(2 * np.pi * pitch * time) for pitch in pitches]).astype(np.float32)
+        if not text.endswith("<abrupt>"):
+            pcm[-4 * FRAME :] *= 0.3  # a sentence dies away
+        return pcm
 
     def transcribe(self, pcm, hints, cancelled):
         self.jobs.append(len(pcm) / RATE)

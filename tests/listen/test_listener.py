@@ -36,6 +36,15 @@ async def test_a_guess_that_the_caller_talks_past_leaves_no_trace():
 
 
 @virtual
+async def test_a_voice_that_stops_at_full_strength_is_given_longer_whatever_the_words():
+    async with call() as caller:
+        await caller.say("i want it. <abrupt>")
+        await caller.phone.wait(0.9)
+        await caller.ask("large coffee")
+    assert caller.turns == ["i want it. large coffee"]
+
+
+@virtual
 async def test_a_number_read_in_groups_is_one_turn():
     async with call() as caller:
         for group in ("four one five", "six five six"):

@@ -30,7 +30,7 @@ _ASKS_FOR_AMOUNT = re.compile(r"\b(how (many|much|old|long)|what time|which|when
 _PHONE_DIGITS = (10, 11)
 
 
-def pause_needed(text: str, floor: Floor, usual: float) -> float:
+def pause_needed(text: str, floor: Floor, usual: float, *, broke_off: bool = False) -> float:
     said = words(text)
     if not said:
         return usual
@@ -46,7 +46,9 @@ def pause_needed(text: str, floor: Floor, usual: float) -> float:
         return max(usual, UNSURE_S if stranded else UNFINISHED_S)
     if floor.confirming or (_ASKS_FOR_CODE.search(floor.last_sentence) and floor.last_sentence.endswith("?")):
         return max(usual, UNSURE_S)  # a "but" may follow the yes, and more of an address its first line
-    return usual * COMPLETE if mark == "?" or only(text, _SHORT_ANSWERS) else usual
+    if only(text, _SHORT_ANSWERS):
+        return usual * COMPLETE
+    return max(usual, UNSURE_S) if broke_off else usual * COMPLETE if mark == "?" else usual
 
 
 def _trailing_digits(said: list[str]) -> int:

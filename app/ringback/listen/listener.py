@@ -92,7 +92,7 @@ class Listener:
             self._dismiss("protected", "")
         elif pause >= SURE_PAUSE or not self._scheduler.backlog("recognise"):
             utterance.times["pause"] = self._turns.journal.now()
-            utterance.recognise()
+            utterance.recognise(pause)
 
     def _hold(self, at: float) -> None:
         """A reply that hasn't begun is cheap to hold, so that takes less evidence than stopping one."""
@@ -129,7 +129,8 @@ class Listener:
         if settled:
             utterance.has_words = True
             self._turns.interrupt()
-        if settled and self._paused_for(pause_needed(text, utterance.floor, self._agent.end_of_turn_secs)):
+        needed = pause_needed(text, utterance.floor, self._agent.end_of_turn_secs, broke_off=utterance.broke_off)
+        if settled and self._paused_for(needed):
             self._close(verdict, text)
             if lost:
                 self._turns.not_understood(utterance.times, failure)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from ringback.listen.prosody import broke_off
 from ringback.listen.recognition import Recognition
 from ringback.listen.verdict import Floor
-from ringback_codecs import Pcm
+from ringback_codecs import FRAME, Pcm
 from ringback_codecs.levels import frame_levels
 
 # In frames of 20 ms.
@@ -23,7 +24,7 @@ class Utterance:
     def __init__(self, lead_in: Iterable[Pcm], floor: Floor, start: Start) -> None:
         self.floor = floor
         self.times: dict[str, float] = {}  # when each stage of the wait ended
-        self.has_words = False
+        self.has_words = self.broke_off = False
         self._frames = list(lead_in)
         self._start = start
         self._done: list[Recognition] = []
@@ -51,7 +52,8 @@ class Utterance:
             self._recognise(len(self._frames) - CUT_WITHIN + int(dip))
             self.go_on()
 
-    def recognise(self) -> None:
+    def recognise(self, pause: int) -> None:
+        self.broke_off = broke_off(np.concatenate(self._frames)[: -pause * FRAME])
         self._recognise(len(self._frames))
 
     def go_on(self) -> None:

@@ -1,0 +1,75 @@
+import asyncio
+import json
+
+import pytest
+from aiohttp import web
+
+from ringback.engines.chat import OpenAIChat
+from ringback.engines.protocols import ChatError, ToolCall
+
+HELLO = [{"role": "user", "content": "Hello"}]
+
+
+def chunk(delta, finish=None):
+    return f"data: {json.dumps({'choices': [{'delta': delta, 'finish_reason': finish}]})}\n\n"
+
+
+def ask(*chunks, status=200, key="sk-secret", up=True):
+    """The pieces from a local server that sends `chunks`, and the request that it got."""
+    got = {}
+
+    async def complete(request):
+        got.update(await request.json(), authorization=request.headers["Authorization"])
+        return web.Response(text="".join(chunks), status=status, content_type="text/event-stream")
+
+    async def main():
+        app = web.Application()
+        app.router.add_post("/v1/chat/completions", complete)
+        await (runner := web.AppRunner(app)).setup()
+        await (site := web.TCPSite(runner, "127.0.0.1", 0)).start()
+        chat = OpenAIChat(f"http://127.0.0.1:{runner.addresses[0][1]}/v1", "small", key, {"top_k": 5})
+        try:
+            if not up:
+                await site.stop()
+            await chat.warm()
+            return [piece async for piece in chat.stream(HELLO, [])]
+        finally:
+            await chat.close()
+            await runner.cleanup()
+
+    return asyncio.run(main()), got
+
+
+def test_text_is_streamed_and_the_key_and_extra_parameters_are_sent():
+    pieces, got = ask(chunk({"content": "Hi"}), ": ping\n\n", chunk({"content": " there"}, "stop"), "data: [DONE]\n\n")
+    assert pieces == ["Hi", " there"]
+    assert got == {"top_k": 5, "model": "small", "stream": True, "messages": HELLO, "authorization": "Bearer sk-secret"}
+
+
+def test_another_services_key_in_the_environment_is_not_sent(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-other")
+    assert "sk-other" not in ask(chunk({}, "stop"), key=None)[1]["authorization"]
+
+
+def test_tool_calls_are_put_together_from_their_pieces():
+    pieces, _ = ask(
+        chunk({"tool_calls": [{"index": 0, "id": "a", "function": {"name": "book", "arguments": '{"day"'}}]}),
+        chunk({"tool_calls": [{"index": 1, "id": "b", "function": {"name": "end_call"}}]}),
+        chunk({"tool_calls": [{"index": 0, "function": {"arguments": ': "Monday"}'}}]}, "tool_calls"),
+    )
+    assert pieces == [ToolCall("a", "book", '{"day": "Monday"}'), ToolCall("b", "end_call", "")]
+
+
+@pytest.mark.parametrize(
+    ("chunks", "options", "cause"),
+    [
+        (["slow down, sk-secret"], {"status": 429}, r"answered 429: slow down, \[key\]"),
+        ([chunk({"content": "Half"})], {}, "stopped before the answer was finished"),
+        (["data: {not json\n\n"], {}, "stream broke"),
+        (['data: {"error": {"message": "overloaded"}}\n\n'], {}, "overloaded"),
+        ([], {"up": False}, "can't reach the chat server at RINGBACK_LLM_URL"),
+    ],
+)
+def test_a_failure_names_its_cause(chunks, options, cause):
+    with pytest.raises(ChatError, match=cause):
+        ask(*chunks, **options)
