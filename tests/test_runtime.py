@@ -91,3 +91,16 @@ def test_after_warm_the_embedded_brain_needs_nothing_from_a_slow_voice(tmp_path,
 
     assert sum(event.type == "speech_started" for event in run_virtual(converse())) > 8
     assert voice.rendered == ()
+
+
+@virtual
+async def test_no_over_an_answer_does_not_decline_an_offer_that_was_never_heard():
+    events = []
+    async with typed(*load_agents(None)) as runtime:
+        answer = partial(runtime.answer, info=CallInfo("CA1"), sinks=[events.append])
+        async with dial_direct(answer, Phone("CA1"), audio=False) as phone:
+            for text in ("what is in a full service", "no"):
+                await phone.wait(4)
+                phone.type(text)
+            await phone.wait(8)
+    assert events[-1].reason == "caller_hung_up"

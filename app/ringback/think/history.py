@@ -30,8 +30,9 @@ class History:
         """The whole of the last thing worth saying again, even if it was cut short."""
         for turn in reversed(self.turns):
             items = [i for i in turn.items if not i.is_status and i.role not in ("idle_prompt", "acknowledgement")]
-            if any(item.started_at is not None for item in items):
-                return " ".join(item.text for item in items)
+            if begun := [item for item in items if item.started_at is not None]:
+                # An offer that was never made must not be taken as what a "no" declines.
+                return " ".join(item.text for item in items if item in begun or item.role != "response_complete")
         return ""
 
     def add(self, turn: Turn) -> None:
