@@ -150,7 +150,7 @@ def write_random_weights(variant, folder, reference):
         model.prepare_conditionals(reference)
     prompt = model.conds.gen  # every utterance decodes it again, so keep half a second
     prompt.update(prompt_token=prompt["prompt_token"][:, :12], prompt_feat=prompt["prompt_feat"][:, :24])
-    prompt["prompt_token_len"][0] = 12
+    prompt["prompt_token_len"] = torch.tensor([12])
     model.conds.save(folder / "conds.pt")
 
 

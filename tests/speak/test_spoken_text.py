@@ -24,6 +24,7 @@ SAID = {
     "+14155550132": "plus one, four one five, five five five, zero one three two",
     "+44 20 7946 0958": "plus four four, two zero, seven nine four six, zero nine five eight",
     "555-0132 or 500-1000": "five five five, zero one three two or five hundred to one thousand",
+    "Order 250 units": "Order two hundred and fifty units",
     "Call 911.": "Call nine one one.",
     "Your code is 4821.": "Your code is four eight two one.",
     "RB-1042 or A12": "R.B one zero four two or A-twelve",
