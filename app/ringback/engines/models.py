@@ -80,4 +80,7 @@ def _chatterbox(
 ) -> Voice:
     from ringback.engines.chatterbox import ChatterboxVoice
 
-    return ChatterboxVoice(variant, reference, "cuda" if on_gpu else "cpu", weights=weights)
+    voice = ChatterboxVoice(variant, reference, "cuda" if on_gpu else "cpu", weights=weights)
+    if on_gpu:  # on a CPU it loads at the first sentence that `ringback warm` didn't render
+        voice.load()
+    return voice

@@ -17,8 +17,8 @@ SHORTEST_ALONE = 12  # characters: a voice that can't join words garbles less th
 _PRERENDERED = STATUS_ROLES | {"apology"}  # wanted when the voice is slow or broken, so in one delivery only
 
 
-def cut(text: str, voice: Voice) -> list[Chunk]:
-    return split(text, _shortest(voice))
+def cut(text: str, agent: Agent, voice: Voice) -> list[Chunk]:
+    return split(text, _shortest(voice), agent.pronunciations)
 
 
 def _shortest(voice: Voice) -> int:
@@ -39,7 +39,7 @@ class Script:
         return Chunker(self.voice.joins_words, _shortest(self.voice), self._agent.pronunciations)
 
     def whole(self, text: str, role: Role, policy: Policy) -> list[SpeechItem]:
-        return self.items(cut(text, self.voice), role, policy)
+        return self.items(cut(text, self._agent, self.voice), role, policy)
 
     def items(
         self,

@@ -46,7 +46,7 @@ def load_sounds(
     agent: Agent, voice: Voice, live: bool, fallback: Voice | None, cache: AudioCache, replies: Iterable[str]
 ) -> Sounds:
     """Blocks."""
-    fixed = frozenset(chunk.text for text in (*fixed_texts(agent), *replies) for chunk in cut(text, voice))
+    fixed = frozenset(chunk.text for text in (*fixed_texts(agent), *replies) for chunk in cut(text, agent, voice))
     try:
         cues = {
             cue: ringback_cues.load_file(agent.cues[cue]) if cue in agent.cues else ringback_cues.load(cue)
