@@ -1,6 +1,7 @@
 """What the callers do. Every trial is a new call, and is measured at the caller's ear."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -33,6 +34,7 @@ async def take_turn(session: Session, clips: list[Clip]) -> Figures:
         if not cut_off[-1]:
             waits.append(began - end if began and request else PATIENCE_S)
         transcripts.append((clip.text, " ".join(request.said_by("user")) if request else ""))
+        _note(clip, wait=began and round(began - end, 2), cut_off=cut_off[-1], heard=transcripts[-1][1])
     outcomes = {"cut_off_pct": share(cut_off), "missed_pct": share(missed), "wer_pct": word_errors(transcripts)}
     return {"n": len(clips), **percentiles("wait", waits), **outcomes}
 
@@ -55,6 +57,7 @@ async def interrupt(
         kept = sum(len(text.split()) for text in ours if STORY.split()[1] in text)
         as_heard.append(abs(kept - pace * (silent - began)) <= 4)
         transcripts.append((clip.text, " ".join(theirs[1:] or theirs)))  # the first is the opening question
+        _note(clip, stop=round(delays[-1], 2), stopped=stopped[-1], as_heard=as_heard[-1], heard=transcripts[-1][1])
     figures: Figures = {"n": len(clips), **percentiles("stop", delays), "stopped_pct": share(stopped)}
     if reaches_model:
         figures |= {"history_as_heard_pct": share(as_heard), "wer_pct": word_errors(transcripts)}
@@ -70,6 +73,7 @@ async def distract(session: Session, clips: list[Clip], lines: list[Conditions] 
             await trial.wait_until(end + 5)
         survived.append(trial.audible(end + 2.5, end + 5) > 1.7)
         cleared.append(max(trial.phone.clears, default=0) > began)
+        _note(clip, survived=survived[-1], cleared=cleared[-1])
         if survived[-1]:
             gaps.append(longest_gap(trial.phone.sounds(TICK), began))
     outcomes = {"survived_pct": share(survived), "cleared_pct": share(cleared)}
@@ -146,6 +150,10 @@ async def load(session: Session, clips: list[Clip]) -> Figures:
 
     await asyncio.gather(*(ring(caller) for caller in range(session.callers)))
     return {"calls": session.callers, "n": len(broken), **percentiles("wait", waits), "broken_pct": share(broken)}
+
+
+def _note(clip: Clip, **outcomes: object) -> None:
+    print(f"  {clip.name} {clip.text!r}:", *(f"{name}={value!r}" for name, value in outcomes.items()), file=sys.stderr)
 
 
 @dataclass(frozen=True)

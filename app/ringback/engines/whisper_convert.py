@@ -41,7 +41,7 @@ def model_folder(model: str, cache_dir: Path) -> Path:
             return files("tokenizer.json").parent
         # A checkpoint that is trained further in place must be converted again.
         versions = [(path.name, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.safetensors"))]
-        return _converted(files, _cached(cache_dir, folder.name, f"{folder}{versions}"))
+        return _converted(files, cache_path(cache_dir, folder.name, f"{folder}{versions}"))
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model):
         raise RingbackError(
             f"there is no Whisper model {model!r}: give a size such as base or large-v3, "
@@ -52,7 +52,7 @@ def model_folder(model: str, cache_dir: Path) -> Path:
 
 def _by_short_name(name: str, cache_dir: Path) -> Path:
     original = f"openai/whisper-{_OPENAI_NAMES.get(name, name)}"
-    if not _cached(cache_dir, original, original).is_dir():
+    if not cache_path(cache_dir, original, original).is_dir():
         try:
             return _from_hub(FASTER_WHISPER_REPOS[name], cache_dir)
         except RingbackError:
@@ -62,11 +62,11 @@ def _by_short_name(name: str, cache_dir: Path) -> Path:
 
 
 def _from_hub(repo: str, cache_dir: Path) -> Path:
-    target = _cached(cache_dir, repo, repo)
+    target = cache_path(cache_dir, repo, repo)
     if target.is_dir():
         return target
     files = partial(fetch, repo)
-    if "model_type" in _read_json(files("config.json")):
+    if "model_type" in read_json(files("config.json")):
         return _converted(files, target)
     # The vocabulary has one of two names. Asking the hub for the wrong one would make a warm start need the network.
     names = ("vocabulary.json", "vocabulary.txt")
@@ -76,7 +76,7 @@ def _from_hub(repo: str, cache_dir: Path) -> Path:
     return files("model.bin").parent
 
 
-def _cached(cache_dir: Path, name: str, identity: str) -> Path:
+def cache_path(cache_dir: Path, name: str, identity: str) -> Path:
     return cache_dir / "whisper" / f"{Path(name).name}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
 
 
@@ -95,7 +95,7 @@ def _first_of(files: Files, usual: str, other: str) -> Path:
         raise
 
 
-def _read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
@@ -120,7 +120,7 @@ def _converted(files: Files, target: Path) -> Path:
 
 def _convert(files: Files, folder: Path) -> None:
     source = files("config.json")
-    config = _read_json(source)
+    config = read_json(source)
     if config.get("model_type") != "whisper":
         raise RingbackError(f"{source} describes a {config.get('model_type')!r} model: name a Whisper model")
     try:
@@ -153,11 +153,11 @@ def read_tokenizer(path: Path) -> Tokenizer:
 class _Checkpoint:
     def __init__(self, files: Files) -> None:
         found = _first_of(files, _WEIGHTS, _INDEX)
-        shards = [found] if found.name == _WEIGHTS else map(files, set(_read_json(found)["weight_map"].values()))
+        shards = [found] if found.name == _WEIGHTS else map(files, set(read_json(found)["weight_map"].values()))
         opened = [safe_open(shard, "numpy") for shard in shards]
         self._shards = {name: shard for shard in opened for name in shard.keys()}  # noqa: SIM118  # not a dict
 
-    def __contains__(self, name: str) -> bool:
+    def has(self, name: str) -> bool:
         return name in self._shards
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
@@ -183,7 +183,7 @@ def _spec(config: dict[str, Any], weights: _Checkpoint) -> WhisperSpec:
     weights.fill(spec.encoder.conv1, "model.encoder.conv1")
     weights.fill(spec.encoder.conv2, "model.encoder.conv2")
     embeddings = spec.decoder.embeddings.weight = weights["model.decoder.embed_tokens.weight"]
-    spec.decoder.projection.weight = weights["proj_out.weight"] if "proj_out.weight" in weights else embeddings
+    spec.decoder.projection.weight = weights["proj_out.weight"] if weights.has("proj_out.weight") else embeddings
     for stack, name in ((spec.encoder, "model.encoder"), (spec.decoder, "model.decoder")):
         stack.position_encodings.encodings = weights[f"{name}.embed_positions.weight"]
         weights.fill_norm(stack.layer_norm, f"{name}.layer_norm")

@@ -1,0 +1,46 @@
+"""What Whisper's CPU and CUDA backends have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from faster_whisper.tokenizer import Tokenizer
+
+from ringback.engines.protocols import Cancelled
+from ringback_codecs import Pcm
+
+MODEL_RATE = 16000
+WINDOW_S = 30
+CONTEXT = 448  # the tokens that the decoder has positions for, its prompt included
+
+# People repeat themselves too ("no, no, no", "0, 0, 0, 0, 0, 0"), but not this often and for this long.
+_LOOP_REPEATS = 4
+_LOOP_TOKENS = 24
+
+
+@dataclass(frozen=True)
+class Decoded:
+    tokens: list[int]
+    logprob: float  # the mean over the tokens and the end
+    no_speech: float  # the model's own probability that nobody spoke
+    ended: bool  # False when the decoder looped, or was stopped
+
+
+Decode = Callable[[Tokenizer, list[int], int], Decoded]  # given a prompt and the most tokens to write
+
+
+class Backend(Protocol):
+    @property
+    def multilingual(self) -> bool: ...
+
+    def encode(self, audio: Pcm, cancelled: Cancelled) -> Decode:
+        """`audio` is at the model's rate, and fits its window."""
+
+
+def loops(tokens: Sequence[int]) -> bool:
+    """Whether the tokens end in one phrase said over and over."""
+    for period in range(1, len(tokens) // _LOOP_REPEATS + 1):
+        span = max(period * _LOOP_REPEATS, _LOOP_TOKENS)
+        if span <= len(tokens) and tokens[-span:-period] == tokens[period - span :]:
+            return True
+    return False
