@@ -40,6 +40,13 @@ def test_markup_is_gone_and_lines_are_sentences():
     assert texts(split(text)) == ["Hours.", "Mon 9-5.", "Sat 10-2.", "Closed otherwise"]
 
 
+def test_data_in_brackets_is_kept_and_stage_directions_and_citations_are_not():
+    assert texts(split("*sighs* We have [9:00, 11:00] [1], max. 5 (incl. tax).")) == [
+        "We have 9:00, 11:00,",
+        "max. 5 (incl. tax).",
+    ]
+
+
 def test_a_number_that_answers_is_not_taken_for_a_list_marker():
     assert texts(split("42. That is all.")) == ["42.", "That is all."]
 

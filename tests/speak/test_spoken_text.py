@@ -41,6 +41,18 @@ SAID = {
     "**Hours:**\n* Mon 9-5": "Hours: Monday nine to five",
     'He said "yes".': "He said yes.",
     "It's <b>here</b> [sigh] 😀 (really) [now](http://x.example)": "It's here, really, now",
+    "A $5 fee, or US$40, 5$, 45.50 dollars, 50p": (
+        "A five dollar fee, or forty dollars, five dollars, forty-five dollars and fifty cents, fifty pence"
+    ),
+    "2030-03-05T14:00:00+01:00": "March fifth, twenty thirty at two P.M",
+    "2030-03-05 14:00": "March fifth, twenty thirty at two P.M",
+    "1h 30m or 1hr30min": "one hour thirty minutes or one hour thirty minutes",
+    "Sat/Sun, or Sat at 10, or Sun, Mar 10": "Saturday and Sunday, or Saturday at ten, or Sunday, March tenth",
+    "Box 1234, DC 20500": "Box one two three four, DC two zero five zero zero",
+    "1-800-FLOWERS": "one, eight hundred, FLOWERS",
+    "10 - 3 = 7 and 10 / 2 = 5": "ten minus three equals seven and ten divided by two equals five",
+    "5'10\" and 2 lbs. of it, incl. tax": "five foot ten and two pounds of it, including tax",
+    "*sighs* We have [9:00, 11:00] free [1].": "We have nine o'clock, eleven o'clock free.",
     "<think>it is 5</think>Yes ```x = 1``` indeed": "Yes indeed",
 }
 

@@ -22,12 +22,15 @@ _SAFE_LENGTH = 20  # characters; a word this short fits a chunk however it is sp
 _CLOSERS = "\"')\u2019\u201d»"
 _STOPS = (".", "!", "?", "…", "\u3002", "\uff01", "\uff1f", "\u061f", "\u0964")
 _PAUSES = (",", ";", ":", "\u2014", "\u3001", "\uff0c")
-_NEVER_LAST = re.compile(r"\W*(?:Mrs?|Ms|Prof|Mt|Rev|Capt|Sgt|(?i:e\.g|i\.e|vs|approx|ext|apt|ste))\.")
+_NEVER_LAST = re.compile(
+    r"\W*(?:Mrs?|Ms|Prof|Mt|Rev|Capt|Sgt|(?i:e\.g|i\.e|vs|approx|incl|excl|a\.k\.a|ext|apt|ste))\."
+)
 _MAYBE_LAST = re.compile(
     r"(?:\W*(?:[A-Z]|Dr|St|Ave|Rd|Blvd|Ln|Hwy|Jr|Sr|Inc|Ltd|Co|Corp|[Dd]ept|appt|etc|oz|lbs?|ft|sq|mins?|hrs?"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Ph\.D|(?:[A-Z]\.)+[A-Z])"
     r"|(?:.*\W)?(?:Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)|(?:.*[\W\d])?(?i:[ap]\.m))\."
 )
+_BEFORE_NUMBER = ("no.", "max.", "tel.", "est.")
 _OPENER = re.compile(rf"(?:{OPENERS})\b")
 _DIGIT = re.compile(r"\d")
 
@@ -177,12 +180,12 @@ def split(text: str, shortest: int = 0, pronunciations: Mapping[str, str] | None
 
 def _ends(word: str) -> bool:
     """Whether `word` ends a sentence whatever follows."""
-    if word in ("No.", "no.") or _NEVER_LAST.fullmatch(word) or _MAYBE_LAST.fullmatch(word):
+    if word.lower() in _BEFORE_NUMBER or _NEVER_LAST.fullmatch(word) or _MAYBE_LAST.fullmatch(word):
         return False
     return word.rstrip(_CLOSERS).endswith(_STOPS)
 
 
 def _ends_before(word: str, following: str) -> bool:
-    if word in ("No.", "no."):
+    if word.lower() in _BEFORE_NUMBER:
         return not following[0].isdecimal()
     return bool(_MAYBE_LAST.fullmatch(word) and _OPENER.match(following))

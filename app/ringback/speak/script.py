@@ -2,14 +2,13 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import cast
 
 from ringback.agent import Agent
 from ringback.engines.protocols import Phrase, Voice
 from ringback.speak import delivery
 from ringback.speak.chunks import Chunk, Chunker, split
 from ringback.speak.delivery import Policy
-from ringback.speak.envelope import STATUS_ROLES, Role, Tag
+from ringback.speak.envelope import STATUS_ROLES, Role
 from ringback.speak.item import SpeechItem
 from ringback.speak.spoken_text import render
 
@@ -57,7 +56,7 @@ class Script:
         speakable = [(chunk, rendering) for chunk, rendering in renderings if rendering.text]
         items = []
         for place, (chunk, rendering) in enumerate(speakable, position):
-            tags = tuple(cast(Tag, tag) for tag in chunk.tags if tag in policy.tags and tag in self.voice.tags)[:1]
+            tags = tuple(tag for tag in chunk.tags if tag in policy.tags and tag in self.voice.tags)[:1]
             text = " ".join((*tags, rendering.text))
             phrase = Phrase(text, self._spelled(chunk.before), self._spelled(chunk.after), rate, energy)
             envelope = delivery.envelope(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from ringback.speak.spoken_text_markup import BRACKETED, UNSPOKEN, XML
+from ringback.speak.spoken_text_markup import ACTION, BRACKETED, UNSPOKEN, XML, is_said
 from ringback.speak.spoken_text_numbers import INNER_DOT, MONTHS, NUMBER_RULES, OPENERS, STREETS, Match, Rule, digits
 
 
@@ -139,6 +139,7 @@ _SHORT = {
     "Hwy": "Highway", "Ave": "Avenue", "Blvd": "Boulevard", "Jr": "Junior", "Sr": "Senior", "Inc": "Incorporated",
     "Ltd": "Limited", "Dept": "Department", "Approx": "Approximately", "Ext": "Extension", "E.g": "For example",
     "w/o": "without", "N/A": "not applicable", "and/or": "and or", "ASAP": "as soon as possible",
+    "incl": "including", "excl": "excluding", "a.k.a": "also known as",
 }  # fmt: skip
 _PER = {"hr": "hour", "h": "hour", "mo": "month", "yr": "year", "wk": "week", "lb": "pound", "kg": "kilogram"}
 _PER |= {unit: unit for unit in ("hour", "day", "night", "week", "month", "year", "person", "mile", "minute")}
@@ -154,7 +155,8 @@ _PATH = r"""(?:[/?#:](?:[^\s<>"()*]{0,500}[\w/])?(?<![?:]))?"""
 _MARKUP = _compile(
     (rf"(?is)<({UNSPOKEN})\b.*?(?:</\1>|$)|```.*?(?:```|$)", " "),
     (XML, lambda m: "" if m[0].startswith("</") else " "),
-    (BRACKETED, lambda m: m["label"] if m["link"] else "! " if m[0].startswith("!") else " "),
+    (BRACKETED, lambda m: m["label"] if is_said(m) else "! " if m[0].startswith("!") else " "),
+    (ACTION, " "),
     (r"\*\*+|`|~~|(?<![^\W_])_|_(?![^\W_])", ""),
     (r"&(amp|nbsp|quot|lt|gt|#39);", lambda m: {"amp": "&", "#39": "'"}.get(m[1], " ")),
     (r" ?(?:\u2014|--+) ?", ", "),
@@ -167,7 +169,9 @@ _NAMES = _compile(
     (rf"\b(?:Mon|Tues?|Wed|Thu(?:rs?)?|Fri)\b{INNER_DOT}", _full(_DAYS)),
     # "Sat" and "Sun" are words too, so they need another day or a number beside them.
     (rf"\b(?:Sat|Sun)\b\.?(?=[:,]? \d|:| ?(?:[-\u2013/&,]|and|to) ?{_ANY_DAY}| closed)", _full(_DAYS)),
+    (r"\b(?:Sat|Sun)\b\.?(?= at \d|, [A-Z][a-z]{2,8}\.? \d)", _full(_DAYS)),
     (r"(day ?(?:[-\u2013/&,]|and|or|to|through) ?)(Sat|Sun)\b", lambda m: m[1] + _DAYS[5 + (m[2] == "Sun")]),
+    (rf"(?<=day)/(?={_ANY_DAY})", " and "),
     (rf"(?<=day) ?[-\u2013] ?(?={_ANY_DAY})", " to "),
     (r"\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b\.?(?= \d)", _full(MONTHS)),
     (rf"(?<=\d )([NSEW])\.?(?= [A-Z\d])(?= \w{{1,20}} (?:{STREETS})\b)", lambda m: _COMPASS[m[1]]),

@@ -14,6 +14,7 @@ _LONGEST_WORD = 200  # room for a web address; anything longer is passed on in p
 UNSPOKEN = "think|thinking|reasoning|tool_call|script|style"
 XML = r"<(?:/?[A-Za-z][\w:=-]{0,40}(?:\s[^<>]{0,200})?/?|[!?|][^<>]{0,200})>"
 BRACKETED = r"!?\[(?P<label>[^\[\]]{0,200})\](?P<link>\([^()\s]{0,500}\))?"
+ACTION = r"(?i:(?<!\*)\*(?:sigh|chuckle|laugh|gasp|smile|grin|nod|pause|wink)s\*)"  # a stage direction
 _MARKUP = re.compile(rf"(?P<fence>```)|<(?P<unspoken>{UNSPOKEN})(?:\s[^<>]{{0,200}})?>|{XML}|{BRACKETED}", re.I)
 _UNFINISHED = re.compile(
     r"(?:``?|!|<(?:[A-Za-z/!?|][^<>]{0,250})?|!?\[[^\[\]]{0,200}(?:\](?:\([^()\s]{0,500})?)?)\Z",
@@ -21,11 +22,19 @@ _UNFINISHED = re.compile(
 _PLAIN = re.compile(r".[^<\[`!]*", re.S)
 _BLOCK = re.compile(r"</?(?:br|p|li|div|tr|h\d)\b", re.I)
 _LINE_MARKER = re.compile(r"[-+*•‣◦▪>|]|#{1,6}|[-=*_:|]{3,}")
+_CITATION = re.compile(r"[a-zA-Z ^:]*\d{1,2}(?:, ?\d{1,2})*s?")
 _NUMBERED = re.compile(r"(\d{1,2})[.)]")
 _DECORATION = re.compile(
+    rf"{ACTION}|"
     r"\*{2,}|(?<=\D)\*|\*(?=\D)|^\*(?=.)|(?<=.)\*$|`|~~|(?<![^\W_])_|_(?![^\W_])"
     r"|[\x00-\x1f\x7f\u200b\u200d\u20e3\u2600-\u27bf\u2b00-\u2bff\ud800-\udfff\ufe0f\U0001f000-\U0001faff]"
 )
+
+
+def is_said(bracketed: re.Match[str]) -> bool:
+    """A link's label is, and so is data such as a list of times. A tag, a note or a citation is not."""
+    label = bracketed["label"]
+    return bool(bracketed["link"] or (re.search(r"\d", label) and not _CITATION.fullmatch(label)))
 
 
 class WordReader:
@@ -62,7 +71,7 @@ class WordReader:
         if found["fence"] or found["unspoken"]:
             self._closer = re.compile(found["fence"] or f"</{found['unspoken']}>", re.I)
             yield from self._plain("\n" if found["fence"] else " ")
-        elif found["link"]:
+        elif found["label"] is not None and is_said(found):
             yield from self._plain(re.sub(XML, "", found["label"]))
         elif found["label"] is not None:
             yield from self._plain("! " if found[0].startswith("!") else " ")

@@ -32,12 +32,13 @@ _UNITS = {
     "KB": "kilobyte*", "MB": "megabyte*", "GB": "gigabyte*", "TB": "terabyte*", "Mbps": "megabit* per second",
     "kWh": "kilowatt hour*", "kW": "kilowatt*", "Wh": "watt hour*", "GHz": "gigahertz", "Hz": "hertz", "k": "thousand",
 }  # fmt: skip
+_OPERATORS = {"-": "minus", "/": "divided by"}
 _FRACTIONS = {"1/2": "a half", "1/3": "a third", "2/3": "two thirds", "1/4": "a quarter", "3/4": "three quarters"}
 
 # A capital after an abbreviation proves nothing ("9 a.m. Monday"), but one of these words starts a sentence.
 OPENERS = (
     "A|An|And|Are|But|Can|Could|Do|Does|For|He|How|I|If|In|Is|It|Just|Let|On|Our|Please|See|Shall|She|So|Thank|Thanks"
-    "|That|The|Then|There|They|This|We|What|When|Which|Will|Would|You|Your"
+    "|Anything|Don't|Feel|Have|Sorry|Who|Why|That|The|Then|There|They|This|We|What|When|Which|Will|Would|You|Your"
 )
 INNER_DOT = rf"(?:\.(?! ?$| (?:{OPENERS})\b))?"  # an abbreviation's dot, unless it ends the sentence too
 
@@ -52,7 +53,8 @@ _HALF_DAY = rf"(?P<half>[AaPp])(?:\.[Mm]\b{INNER_DOT}|[Mm]\b)"
 _CLOCK = r"(?P<hour>[01]?\d|2[0-4])(?::|\.(?=\d\d ?[AaPp]\.?[Mm]\b))(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)"
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _SCALE = r"(?P<scale>(?i: (?:thousand|million|billion|trillion)|bn|[kmb])\b)?"
-_LABEL = r"(?i:code|pin|ticket|order|number|reference|account|extension|ext\.?|id|zip|ending in|ending|call|dial)"
+_LABEL = r"(?i:code|pin|ticket|order|number|reference|account|extension|ext\.?|id|zip|ending in|ending|call|dial|box)"
+_AFTER_ARTICLE, _BEFORE_NOUN = re.compile(r"\b[Aa]n?\s$"), re.compile(r"\s[a-z]")
 STREETS = "Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Drive|Dr|Lane|Ln|Way|Court|Place"
 
 
@@ -108,6 +110,12 @@ def _money(match: Match) -> str:
     if len(fraction) > 2:
         return f"{_number(amount)} {many}"
     large, small = int(whole), int(fraction.ljust(2, "0"))
+    if (
+        not small
+        and _BEFORE_NOUN.match(match.string, match.end())
+        and _AFTER_ARTICLE.search(match.string, max(0, match.start() - 4), match.start())
+    ):
+        return f"{_words(large)} {one}"  # "a five dollar fee"
     parts = [f"{_words(large)} {one if large == 1 else many}"] if large or not small else []
     if small:
         parts.append(f"{_words(small)} {small_one if small == 1 else small_many}")
@@ -184,7 +192,13 @@ def _decade(match: Match) -> str:
 
 # In order: each rule takes its digits out of the text before a more general one can misread them.
 NUMBER_RULES: tuple[Rule, ...] = (
-    (r"(?<=\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::\d\d(?:\.\d{1,9})?)?Z?", r" at \1"),
+    (r"(?<=\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::\d\d(?:\.\d{1,9})?)?(?:Z|[-+]\d\d:\d\d)?", r" at \1"),
+    (r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)", " at "),
+    (r"(?<=\b[A-Z]{2} )\d{5}(?![\w-])", lambda m: digits(m[0])),  # a ZIP code
+    (r"\b1-(8\d\d)-(?=[A-Z])", lambda m: f"{_phone(m)}, "),
+    (r"(?<![\w.])(\d{1,2}) ?h(?:rs?)? ?([0-5]?\d) ?m(?:ins?)?\b", r"\1 h \2 min"),
+    (r"(?<![\w.])([3-7])'(1[01]|\d)\b[\"\u201d]?", r"\1 foot \2"),
+    (r"(?<=\d) ([-/x\u00d7]) (?=[\d.,]{1,20} ?=)", lambda m: f" {_OPERATORS.get(m[1], 'times')} "),
     (rf"{_START}({_YEAR})-(0[1-9]|1[0-2])-({_DAY})(?![\w-])", lambda m: _date(int(m[2]), m[3], m[1])),
     (rf"{_START}(?P<a>{_DAY})([/-])(?P<b>{_DAY})\2(?P<year>{_YEAR}|(?<=/)\d\d)(?![\w/-])", _slashed_date),
     (rf"(?:(?<=\b[Oo]n )|(?<=day )|(?<=day, ))(?P<a>{_DAY})/(?P<b>{_DAY})(?P<year>)(?![\w/])", _slashed_date),
@@ -200,8 +214,11 @@ NUMBER_RULES: tuple[Rule, ...] = (
     (r"~ ?(?=[$€£]?\d)", "about "),
     (r"([<>]) ?(?=[$€£]?\d)", lambda m: " less than " if m[1] == "<" else " more than "),
     (r"(?<![^\s(])[-\u2212](?=[$€£]?\d)(?<!\d -)", "minus "),
+    (r"\b(?:US|CA?|AU?|NZ)\$", "$"),
+    (rf"{_START}(?<![$€£])(\d{{1,9}}\.\d\d) (dollars|euros)\b", lambda m: ("$" if m[2] == "dollars" else "€") + m[1]),
+    (rf"{_START}([1-9]\d)p\b(?!\.[Mm])", r"£0.\1"),
     (rf"\b({'|'.join(_SIGNS)}) ?(?=\d)", lambda m: _SIGNS[m[1]]),
-    (rf"{_START}(?<![$€£])({_NUMBER}) ?({'|'.join(_SIGNS)}|[€£](?!\d))", lambda m: _SIGNS.get(m[2], m[2]) + m[1]),
+    (rf"{_START}(?<![$€£])({_NUMBER}) ?({'|'.join(_SIGNS)}|[$€£](?! ?\d))", lambda m: _SIGNS.get(m[2], m[2]) + m[1]),
     (rf"(?<=\d){_DASH}(?=[$€£]\d|\d\d?(?::\d| ?[AaPp]\.?[Mm]))", " to "),
     (rf"(?i:(?<=[ \d][ap]m)|(?<=[ap]\.m\.)|(?<=:\d\d)|(?<=\d%)){_DASH}(?=\d|noon|midnight)", " to "),
     (rf"(?P<sign>[$€£¥₹]) ?(?P<amount>{_NUMBER})(?:[-\u2013](?P<upto>{_NUMBER}))?{_SCALE}(?: dollars| USD)?", _money),
@@ -220,7 +237,7 @@ NUMBER_RULES: tuple[Rule, ...] = (
     (r"(?<=\d):(?=\d\b)", " to "),
     (r"(?<=\d) ?\* ?(?=\d)", " times "),
     (r"(?<![\w.])\.(?=\d)", "0."),
-    (rf"{_START}(?P<amount>{_NUMBER})(?P<gap>[ -]?)(?P<unit>{_UNIT})(?![\w'-])", _measure),
+    (rf"{_START}(?P<amount>{_NUMBER})(?P<gap>[ -]?)(?P<unit>{_UNIT})(?![\w'-])(?:\.(?= [a-z]))?", _measure),
     (r"(?<![\w.])v?\d{1,4}(?:\.\d{1,4}){2,5}", lambda m: " point ".join(m[0].replace("v", "version ").split("."))),
     (r"(?<![\w-])(?<!\d[.,])[A-Za-z0-9]{1,40}(?:-[A-Za-z0-9]{1,40}){0,8}(?![\w]|[.,]\d)", _code),
     (r"\d{16,}", lambda m: digits(m[0])),
