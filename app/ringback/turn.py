@@ -18,6 +18,7 @@ class ToolUse:
     status: TaskStatus | None = None  # set once
     result: str = "Still running."  # so that history pairs every call with a result at any moment
     began: float | None = None
+    repeats: "ToolUse | None" = None  # the write whose result stands for this one's
 
 
 @dataclass(eq=False)

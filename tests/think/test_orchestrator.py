@@ -1,14 +1,19 @@
 import asyncio
 import json
+import re
+from datetime import date
 
 import pytest
 
 from rig import Memory, Model, agent, call, tool_then, use, virtual
 from ringback import ToolContext, ToolError
 from ringback.engines.protocols import ChatError, ToolCall
+from ringback.errors import RingbackError
 from ringback.memory.protocol import Reply
 from ringback.speak.phrases import PHRASES
+from ringback.speak.spoken_text import render
 from ringback.think.confirm import is_plain_yes
+from ringback.think.results import result_text, spoken_value
 
 
 def shop(seconds=1.0, **options):
@@ -175,11 +180,12 @@ async def test_a_confirmed_tool_runs_only_after_a_plain_yes(reply, runs):
 @virtual
 async def test_a_yes_that_cuts_the_read_back_short_confirms_nothing():
     answering, log = shop(writes=True, confirm=True)
-    async with call(answering, Model(tool_then([use("book", day="Tuesday")]))) as caller:
+    async with call(answering, model := Model(tool_then([use("book", day="Tuesday")]))) as caller:
         caller.phone.type("book")
         await caller.hears(0.7)
         await caller.type("yes")
     assert log == []
+    assert "it has not happened" in dict(model.conversation)["tool"]
 
 
 @virtual
@@ -192,7 +198,9 @@ async def test_a_yes_to_are_you_still_there_confirms_nothing():
     assert log == []
 
 
-@pytest.mark.parametrize("text", ["", "please", "yes?", "yes no", "yeah, Thursday", "not right", "I guess"])
+@pytest.mark.parametrize(
+    "text", ["", "please", "yes?", "Right? Okay.", "Yes, um", "yes no", "yeah, Thursday", "not right", "I guess"]
+)
 def test_not_a_plain_yes(text):
     assert not is_plain_yes(text)
 
@@ -289,3 +297,194 @@ async def test_the_prompt_carries_the_local_time_and_whether_the_shop_is_open():
         await caller.type("are you open")
     assert "5 AM on Monday" in model.requests[0][0]["content"]
     assert "closed" in model.requests[0][0]["content"]
+
+
+@pytest.mark.parametrize(
+    "tool_call",
+    [
+        ToolCall("a", "functions.look", "{}"),
+        ToolCall("a", "", "{}"),
+        ToolCall("a", "look", '{"what": NaN}'),
+        ToolCall("a", "look", '{"what": "\ud83d"}'),
+        use("odd", how="raise"),
+        use("odd", how="blank"),
+    ],
+)
+@virtual
+async def test_nothing_malformed_stays_in_history_to_spoil_later_requests(tool_call):
+    answering, _ = shop()
+
+    @answering.tool
+    async def odd(how: str) -> str:
+        """Answer oddly."""
+        if how == "raise":
+            raise ToolError("half of \ud83d")
+        return ""
+
+    async with call(answering, model := Model(tool_then([tool_call]))) as caller:
+        await caller.type("go")
+    asked, result = model.requests[-1][3]["tool_calls"][0]["function"], model.requests[-1][4]["content"]
+    assert re.fullmatch(r"[\w-]{1,64}", asked["name"])
+    assert json.dumps(json.loads(asked["arguments"]), allow_nan=False, ensure_ascii=False).encode()
+    assert result.encode()
+
+
+def test_a_result_may_be_keyed_by_date():
+    assert result_text({date(2030, 1, 7): ["9:00"]}) == '{"2030-01-07": ["9:00"]}'
+
+
+@virtual
+async def test_a_write_is_not_repeated_for_another_spelling_of_the_same_arguments():
+    answering, paid = agent(), []
+
+    @answering.tool(writes=True)
+    async def pay(amount: float, note: str = "", ref: str | None = None) -> None:
+        """Pay."""
+        paid.append(amount)
+
+    calls = [use("pay", amount=2), use("pay", amount=2.0, note="", ref=None), use("pay", amount=2.5)]
+    async with call(answering, Model(tool_then(calls))) as caller:
+        await caller.type("pay")
+    assert paid == [2, 2.5]
+
+
+@virtual
+async def test_a_write_that_timed_out_is_not_repeated_whatever_it_raises_afterwards():
+    answering, runs = agent(), []
+
+    @answering.tool(writes=True, timeout=1)
+    async def pay() -> None:
+        """Pay."""
+        runs.append(1)
+        try:
+            await asyncio.sleep(9)
+        except asyncio.CancelledError:
+            raise ToolError("gave up") from None
+
+    steps = iter([use("pay"), use("pay"), "I can't tell."])
+    async with call(answering, Model(lambda _: next(steps))) as caller:
+        await caller.type("pay")
+    assert (runs, statuses(caller)) == ([1], ["unknown", "repeated"])
+
+
+@virtual
+async def test_a_write_that_timed_out_behind_another_is_known_not_to_have_run():
+    answering, _ = shop(7, writes=True, delegated=True)
+    steps = iter([use("book", day="x"), *[use("take_message", message="hi")] * 2])
+    async with call(answering, Model(lambda _: next(steps, "Done."))) as caller:
+        await caller.type("go")
+    assert statuses(caller) == ["timeout", "ok", "ok"]
+    assert len(caller.of("message_taken")) == 1
+
+
+@pytest.mark.parametrize(("chat", "heard"), [(True, "It is done."), (False, "Booked x.")])
+@virtual
+async def test_a_write_that_outlives_a_stop_is_reported_at_the_next_silence(chat, heard):
+    model = Model(tool_then([use("book", day="x")])) if chat else None
+    memory = Memory(reply=Reply("answer", "", "book", arguments={"day": "x"}))
+    async with call(shop(3, writes=True)[0], model, memory=memory) as caller:
+        caller.phone.type("book")
+        await caller.phone.wait(1)
+        await caller.type("stop")
+    assert [receipt.heard for receipt in caller.of("receipt")[2:]] == ["Okay, I've stopped.", heard]
+
+
+@virtual
+async def test_an_interrupted_write_that_times_out_is_cued_and_left_to_the_model():
+    async with call(shop(9, writes=True, timeout=2)[0], Model(tool_then([use("book", day="x")]))) as caller:
+        caller.phone.type("book")
+        await caller.phone.wait(1)
+        await caller.type("did it work?")
+    assert (caller.cues, caller.last.caller_text) == (["timeout"], "did it work?")
+
+
+@pytest.mark.parametrize(
+    ("wording", "heard"),
+    [
+        ("That's {day}. Shall I book it?", "That's Tuesday. Shall I book it?"),
+        ("Shall I book {day}?", "Shall I book Tuesday?"),
+        ("Shall I book it?", "day: Tuesday. Shall I book it?"),
+        ("Shall I book {day} with Dr. Lee?", "Shall I book Tuesday with Dr. Lee?"),
+        ("A repair on {day}", "A repair on Tuesday. Is that right?"),
+    ],
+)
+@virtual
+async def test_a_read_back_ends_in_one_question(wording, heard):
+    answering, log = shop(writes=True, confirm=wording)
+    async with call(answering, Model(tool_then([use("book", day="Tuesday")]))) as caller:
+        await caller.type("book")
+        assert caller.last.heard == heard
+        await caller.type("yes")
+    assert log == ["start Tuesday", "end Tuesday"]
+
+
+@virtual
+async def test_a_yes_over_a_question_that_holds_an_argument_confirms_nothing():
+    answering, log = shop(writes=True, confirm="Fine. Shall I book it for you on {day}?")
+    async with call(answering, Model(tool_then([use("book", day="Tuesday")]))) as caller:
+        caller.phone.type("book")
+        await caller.hears(1.5)
+        await caller.type("yes")
+    assert log == []
+
+
+def test_a_read_back_may_not_name_a_bound_argument():
+    with pytest.raises(RingbackError, match="confirm names 'day', which is bound"):
+        shop(confirm="On {day}?", bind={"day": "day"})
+
+
+def test_a_yes_may_echo_the_question_but_no_other_action():
+    assert is_plain_yes("Yes, book it.", "Shall I book it?")
+    assert not is_plain_yes("Yes, book it.", "Shall I cancel it?")
+
+
+def test_an_amount_is_not_read_back_as_a_year():
+    assert render(spoken_value(2050), {}).text == "two thousand and fifty"
+
+
+@pytest.mark.parametrize("first", [use("book", day="x"), use("missing")])
+@virtual
+async def test_the_call_does_not_end_on_a_read_back_or_a_failure(first):
+    async with call(shop(confirm=True)[0], Model(tool_then([first, use("end_call")]))) as caller:
+        await caller.type("book it and goodbye")
+    assert (caller.phone.ended_by, statuses(caller)[-1]) == ("caller", "cancelled")
+
+
+@pytest.mark.parametrize(
+    ("answer", "intent"),
+    [
+        ("Which day suits you? We have Monday and Tuesday.", "public_question"),
+        ("Please tell me your name.", "public_question"),
+        ("Take care, goodbye!", "small_talk"),
+    ],
+)
+@virtual
+async def test_no_offer_follows_a_models_question_or_small_talk(answer, intent):
+    async with call(agent(completion_cue=True), Model(answer), memory=Memory(intent)) as caller:
+        await caller.type("go")
+    assert caller.last.heard == answer
+
+
+@pytest.mark.parametrize(
+    ("options", "result", "heard"),
+    [
+        ({}, [], ["I found nothing."] * 2),
+        ({"writes": True}, "It is open.", ["It is open."] * 2),
+        ({"writes": True, "timeout": 0.1}, "It is open.", [*PHRASES["tool_unknown"]] * 2),
+        ({"delegated": True}, "It is open.", [*PHRASES["tool_started"], "It is open."] * 2),
+    ],
+)
+@virtual
+async def test_with_no_chat_model_notes_meant_for_one_are_not_read_out(options, result, heard):
+    answering = agent()
+
+    @answering.tool(**options)
+    async def gate() -> object:
+        """Open the gate."""
+        await asyncio.sleep(0.5)
+        return result
+
+    async with call(answering, memory=Memory(reply=Reply("answer", "", "gate"))) as caller:
+        await caller.type("open the gate")
+        await caller.type("open the gate")
+    assert [receipt.heard for receipt in caller.of("receipt")[1:]] == heard

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 Kind = Literal[
-    "offer", "next_step", "confirm", "say_again", "trouble", "tool_failed", "tool_timeout", "tool_unknown", "idle",
-    "idle_goodbye", "goodbye", "filler", "working", "partial", "composing", "bridge", "lead_in", "calm_presence",
-    "prime_counting", "playful_check_in", "curious_observation",
+    "offer", "next_step", "confirm", "say_again", "trouble", "tool_failed", "tool_timeout", "tool_unknown",
+    "tool_started", "tool_empty", "idle", "idle_goodbye", "goodbye", "filler", "working", "partial", "composing",
+    "bridge", "lead_in", "calm_presence", "prime_counting", "playful_check_in", "curious_observation",
 ]  # fmt: skip
 
 PHRASES: dict[Kind, Sequence[str]] = {
@@ -19,6 +19,8 @@ PHRASES: dict[Kind, Sequence[str]] = {
     "tool_failed": ("Sorry, that didn't work.",),
     "tool_timeout": ("Sorry, that's taking too long.",),
     "tool_unknown": ("Sorry, I can't tell whether that went through.",),
+    "tool_started": ("I've started on that, and I'll tell you when it's done.",),
+    "tool_empty": ("I found nothing.",),
     "idle": ("Are you still there?", "I'm still here if you need me."),
     "idle_goodbye": ("I can't hear you, so I'll hang up now. Goodbye.",),
     "goodbye": ("Thanks for calling. Goodbye.",),

@@ -5,7 +5,7 @@ from collections import deque
 from ringback.engines.protocols import Message
 from ringback.memory.protocol import Reply
 from ringback.speak.item import SpeechItem, State
-from ringback.think.results import valid_arguments
+from ringback.think.results import valid_call
 from ringback.turn import Turn
 
 MOST_TURNS = 60  # some twenty minutes of talk, and a prompt that a small model can still hold
@@ -52,12 +52,7 @@ class History:
                 if not messages or messages[-1]["role"] != "assistant":
                     messages.append({"role": "assistant", "content": None})
                 messages[-1]["tool_calls"] = [
-                    {
-                        "id": use.call.id,
-                        "type": "function",
-                        "function": {"name": use.call.name, "arguments": valid_arguments(use.call.arguments)},
-                    }
-                    for use in part
+                    {"id": use.call.id, "type": "function", "function": valid_call(use.call)} for use in part
                 ]
                 messages += [{"role": "tool", "tool_call_id": use.call.id, "content": use.result} for use in part]
         if current.uses and messages[-1]["role"] == "assistant":

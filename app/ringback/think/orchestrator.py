@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from ringback.think.confirm import is_plain_yes
 from ringback.think.history import History
 from ringback.think.prompts import system_prompt
 from ringback.think.results import as_speech
-from ringback.think.rounds import Rounds
+from ringback.think.rounds import DELEGATED, Rounds
 from ringback.think.runner import ToolRunner
 from ringback.think.tools.toolbox import definition
 from ringback.turn import ToolUse, Turn
@@ -30,6 +31,7 @@ FIRST_WORD_S, NEXT_WORD_S, WHOLE_RESPONSE_S = 20.0, 10.0, 120.0
 MOST_ROUNDS = 5
 LONGEST_ANSWER = 3000  # characters: over three minutes of speech
 _ROLES: dict[str, Role] = {"clarify": "clarification", "deflect": "deflection", "farewell": "farewell"}
+_ASKS = re.compile(r"[?\uff1f\u061f]\W*$|\b(?:please|just) (?:tell|give|say|spell|provide|confirm|repeat)\b", re.I)
 
 
 @dataclass
@@ -48,10 +50,12 @@ class Orchestrator:
         try:
             await self.runner.writes_settled()
             if turn.text:
+                if self.chat:
+                    await self.rounds.hand_to_model(turn)
                 async with asyncio.TaskGroup() as group:
                     group.create_task(self._understand(turn), name="memory")
                     group.create_task(self._run_confirmed(turn), name="confirmed tools")
-            else:  # it brings up delegated results
+            else:  # it brings up results that outlived their turns
                 for use in turn.uses:
                     self.rounds.tell(turn, use)
             await (self._converse(turn, self.chat) if self.chat else self._reply(turn))
@@ -84,8 +88,10 @@ class Orchestrator:
         """Only a yes to the very last turn counts, and only if every argument in it was heard."""
         asked = self.history.turns[-1].unconfirmed if self.history.turns else []
         heard = all(items and all(item.state is State.HEARD for item in items) for _, items in asked)
-        if asked and heard and is_plain_yes(turn.text):
-            await self.rounds.run(turn, [call for call, _ in asked], confirmed=True)
+        if asked and heard and is_plain_yes(turn.text, question := self.history.turns[-1].items[-1].text):
+            await turn.may_act.wait()
+            if is_plain_yes(turn.text, question):  # a guess holds if "Yes." turns out to be "Yes?"
+                await self.rounds.run(turn, [call for call, _ in asked], confirmed=True)
 
     async def _converse(self, turn: Turn, chat: Chat) -> None:
         for _ in range(MOST_ROUNDS + 1):
@@ -146,23 +152,33 @@ class Orchestrator:
         turn.reached("memory")
         if reply.tool:
             uses = await self.rounds.run(turn, [ToolCall("", reply.tool, json.dumps(reply.arguments))])
-            if not reply.text or uses[0].status not in ("ok", "repeated"):
+            if not reply.text or (uses[0].repeats or uses[0]).status != "ok":
                 self._say_results(turn, uses)
                 return
         self.coordinator.say(turn, reply.text, _ROLES.get(reply.kind, "answer"))
 
     def _say_results(self, turn: Turn, uses: Sequence[ToolUse]) -> None:
         for use in uses:
-            if use.status in ("ok", "repeated") and not turn.ends_call:
-                self.coordinator.say(turn, as_speech(use.result), "answer")
+            done = use.repeats or use
+            if use.repeats:
+                self.rounds.tell(turn, done)
+            if done.status is None or done.result == DELEGATED:
+                self.coordinator.say_phrase(turn, "tool_started", "answer")
+            elif done.status == "ok" and not turn.ends_call:
+                said = self.coordinator.say(turn, as_speech(done.result), "answer")
+                if not said:
+                    self.coordinator.say_phrase(turn, "tool_empty", "answer")
 
     def _complete(self, turn: Turn) -> None:
         said = [item for item in turn.items if not item.is_status]
         if turn.ends_call and not said:
             self.coordinator.say_phrase(turn, "goodbye", "farewell")
-        if turn.ends_call or not said or not self.agent.completion_cue or said[-1].text.rstrip("\"')").endswith("?"):
+        if turn.ends_call or not said or not self.agent.completion_cue or turn.apologised & {"timeout", "unknown"}:
             return
-        if turn.apologised & {"timeout", "unknown"} or (turn.reply and turn.reply.kind == "small_talk"):
+        # A model often goes on after its question: "Which day suits you? We have Monday and Tuesday."
+        latest = [item for item in said if item.role == "answer"] if self.chat else said[-1:]
+        small_talk = turn.reply.kind == "small_talk" if turn.reply else turn.policy.intent == "small_talk"
+        if any(_ASKS.search(item.text) for item in latest) or (small_talk and not turn.uses):
             return
         if said[-1].role == "deflection" and "take_message" in self.runner.tools:
             self.coordinator.say_phrase(turn, "next_step", "response_complete")

@@ -3,9 +3,11 @@
 import json
 import re
 import textwrap
+from collections.abc import Iterable
 
 from pydantic_core import to_jsonable_python
 
+from ringback.engines.protocols import ToolCall
 from ringback.words import words
 
 LONGEST_RESULT = 4000  # characters: a thousand tokens is already more than can be read out
@@ -21,23 +23,43 @@ def result_text(value: object) -> str:
     """Raises `OversizedError` as soon as it is past the limit, without encoding the rest."""
     if value is None:
         return "Done."
-    encoder = json.JSONEncoder(ensure_ascii=False, default=lambda v: to_jsonable_python(v, serialize_unknown=True))
-    pieces, length = [], 0
-    for piece in [value] if isinstance(value, str) else encoder.iterencode(value):
-        length += len(piece)
-        if length > LARGEST_RESULT:
-            raise OversizedError(f"its result is over the limit of {LARGEST_RESULT:,} characters")
-        pieces.append(piece)
-    text = "".join(pieces).encode(errors="replace").decode()
-    return text if length <= LONGEST_RESULT else f"{text[:LONGEST_RESULT]} (cut short)"
-
-
-def valid_arguments(arguments: str) -> str:
-    """Servers refuse a history that holds malformed arguments, even those that their own model wrote."""
+    encoder = json.JSONEncoder(ensure_ascii=False, default=_jsonable)
     try:
-        return arguments if isinstance(json.loads(arguments), dict) else "{}"
+        text = _joined([value] if isinstance(value, str) else encoder.iterencode(value))
+    except TypeError:  # a key that JSON has no form for, such as a date
+        text = _joined(encoder.iterencode(_jsonable(value)))
+    if len(text) > LONGEST_RESULT:
+        return f"{text[:LONGEST_RESULT]} (cut short)"
+    return text if text.strip() else "Done."  # some servers refuse an empty message
+
+
+def _jsonable(value: object) -> object:
+    return to_jsonable_python(value, serialize_unknown=True)
+
+
+def _joined(pieces: Iterable[str]) -> str:
+    kept, length = [], 0
+    for piece in pieces:
+        if (length := length + len(piece)) > LARGEST_RESULT:
+            raise OversizedError(f"its result is over the limit of {LARGEST_RESULT:,} characters")
+        kept.append(piece)
+    return "".join(kept)
+
+
+def encodable(text: str) -> str:
+    """Half a surrogate pair can't be sent to a chat server."""
+    return text.encode(errors="replace").decode()
+
+
+def valid_call(call: ToolCall) -> dict[str, str]:
+    """Servers refuse a history that holds a malformed name or arguments, even those that their own model wrote."""
+    try:
+        value = json.loads(call.arguments)
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
     except (ValueError, RecursionError):
-        return "{}"
+        value = None
+    name = re.sub(r"[^\w-]", "_", call.name[:64], flags=re.ASCII) or "_"
+    return {"name": name, "arguments": call.arguments if isinstance(value, dict) else "{}"}
 
 
 def as_speech(result: str) -> str:
@@ -64,5 +86,7 @@ def spoken_value(value: object) -> str:
             return " and ".join(map(spoken_value, value))
         case None:
             return "none"
+        case int() if 1500 <= value < 2100:  # said as a year, 1999 would pass for 19.99
+            return f"{value:,}"
     # Text in brackets is dropped from speech as markup, and no part of an argument may go unheard.
     return " ".join(re.sub(r"[<>\[\]{}`]", " ", str(value)).split())

@@ -5,6 +5,7 @@ import itertools
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ringback.engines.protocols import ToolCall
 from ringback.events import TaskStatus
@@ -17,15 +18,17 @@ from ringback.turn import ToolUse, Turn
 
 _APOLOGIES: dict[TaskStatus, Kind] = {"error": "tool_failed", "timeout": "tool_timeout", "unknown": "tool_unknown"}
 _UNCONFIRMED = (
-    "Not run yet. Its details were read back, and it runs by itself if the caller answers with a plain yes. "
-    "If they change anything, call it again."
+    "Not run yet. Its details were read back. If the caller's yes is accepted, a second call and its result follow it. "
+    "With none, it has not happened, whatever they said: if they still want it, or want a change, call it again."
 )
-_DELEGATED = "Started in the background. Its result will come later; go on with the conversation."
+_STAYING = "Not run: the caller has yet to answer, or to hear what went wrong."
+DELEGATED = "Started in the background. Its result will come later; go on with the conversation."
 
 
 class Rounds:
     def __init__(self, runner: ToolRunner, coordinator: Coordinator, narrator: Narrator) -> None:
-        self.delivered: deque[ToolUse] = deque(maxlen=MOST_RUNNING)  # delegated results that await a silence
+        self.delivered: deque[ToolUse] = deque(maxlen=MOST_RUNNING)  # results that await a silence
+        self._outlived: set[ToolUse] = set()  # those of writes whose turn was interrupted
         self._runner, self._coordinator, self._narrator = runner, coordinator, narrator
         self._ids: set[str] = set()
 
@@ -35,7 +38,8 @@ class Rounds:
         turn.record.append(uses)
         jobs = [job for use in uses if (job := self._runner.prepare(turn, use))]
         unconfirmed = [job for job in jobs if job.tool.confirm and not confirmed]
-        jobs = [job for job in jobs if job not in unconfirmed]
+        hang_ups = [job for job in jobs if job.tool.name == "end_call" and job not in unconfirmed]
+        jobs = [job for job in jobs if job not in unconfirmed + hang_ups]
         for use in uses:
             self.tell(turn, use)
         if any(job.tool.speed != "fast" for job in jobs):
@@ -45,12 +49,27 @@ class Rounds:
                 for batch in [[job] for job in run] if writes else [list(run)]:
                     await self._together(turn, batch)
         self._read_back(turn, unconfirmed)
+        if unconfirmed or any(use.status in FAILURES for use in uses):
+            for job in hang_ups:
+                self._runner.settle(turn, job.use, "cancelled", _STAYING)
+        elif hang_ups:
+            await self._together(turn, hang_ups)
         return uses
 
+    async def hand_to_model(self, turn: Turn) -> None:
+        """The chat model is about to read what interrupted writes came to, so they need not await a silence."""
+        if self._outlived:
+            await turn.may_act.wait()
+            for use in [use for use in self.delivered if use in self._outlived]:
+                self.delivered.remove(use)
+                self._cue(turn, use)
+            self._outlived.clear()
+
     def recount(self) -> list[ToolUse]:
-        """The delegated results, as new calls with their results: the one form that every chat server takes."""
+        """What outlived its turn, as new calls with their results: the one form that every chat server takes."""
         uses = [replace(use, call=self._own_id(use.call)) for use in self.delivered]
         self.delivered.clear()
+        self._outlived.clear()
         return uses
 
     async def _together(self, turn: Turn, jobs: Sequence[Job]) -> None:
@@ -62,14 +81,23 @@ class Rounds:
             else:
                 self._runner.start(job)
                 pending[job.done] = job.use
-        while pending:
-            await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
-            for done in [done for done in pending if done.done()]:
-                self.tell(turn, pending.pop(done))
+        try:
+            while pending:
+                await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+                for done in [done for done in pending if done.done()]:
+                    self.tell(turn, pending.pop(done))
+        finally:
+            for job in jobs:
+                if job.tool.writes and job.done in pending:
+                    job.done.add_done_callback(partial(self._outlive, job.use))
+
+    def _outlive(self, use: ToolUse, _: object) -> None:
+        self._outlived.add(use)
+        self._deliver(use)
 
     def _delegate(self, job: Job) -> None:
         stand_in, job.use = job.use, ToolUse(job.use.call)
-        stand_in.status, stand_in.result = "ok", _DELEGATED
+        stand_in.status, stand_in.result = "ok", DELEGATED
         self._runner.start(job)
         job.done.add_done_callback(lambda _: self._deliver(job.use))
 
@@ -79,18 +107,22 @@ class Rounds:
 
     def tell(self, turn: Turn, use: ToolUse) -> None:
         """The caller learns of a failure before the model does, and hears each apology once a turn."""
+        self._cue(turn, use)
+        if use.status in FAILURES and use.status not in turn.apologised:
+            turn.apologised.add(use.status)
+            self._coordinator.say_phrase(turn, _APOLOGIES[use.status], "apology")
+
+    def _cue(self, turn: Turn, use: ToolUse) -> None:
         if use.status in FAILURES:
             self._coordinator.cue("error" if use.status == "error" else "timeout", turn)
-            if use.status not in turn.apologised:
-                turn.apologised.add(use.status)
-                self._coordinator.say_phrase(turn, _APOLOGIES[use.status], "apology")
 
     def _read_back(self, turn: Turn, jobs: Sequence[Job]) -> None:
         for job in jobs:
             self._runner.settle(turn, job.use, "unconfirmed", _UNCONFIRMED)
-            items = self._coordinator.say(turn, read_back(job.tool, job.arguments), "confirmation")
-            turn.unconfirmed.append((job.use.call, items))
-        if jobs:
+            details, question = read_back(job.tool, job.arguments)
+            turn.unconfirmed.append((job.use.call, self._coordinator.say(turn, details, "confirmation")))
+            self._coordinator.say(turn, question, "confirmation")
+        if len(jobs) > 1 or (jobs and not (question or details).endswith("?")):
             self._coordinator.say_phrase(turn, "confirm", "confirmation")
 
     def _own_id(self, call: ToolCall) -> ToolCall:

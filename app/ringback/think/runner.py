@@ -10,7 +10,7 @@ from typing import Any
 
 from ringback.agent import Agent
 from ringback.events import Failure, MessageTaken, TaskProgress, TaskResult, TaskStarted, TaskStatus, ms
-from ringback.think.results import OversizedError, result_text
+from ringback.think.results import OversizedError, encodable, result_text
 from ringback.think.tools.tool import Tool, ToolContext, ToolError
 from ringback.think.tools.toolbox import check_arguments
 from ringback.transport.line import CallInfo
@@ -32,6 +32,7 @@ class Job:
     key: str
     done: asyncio.Future[None]
     reports: int = 0
+    queued: bool = False  # behind another write
 
 
 class ToolRunner:
@@ -68,7 +69,9 @@ class ToolRunner:
             self.settle(turn, use, "error", f"Error: {error}")
             return None
         bound = {name: self._verified[key] for name, key in tool.bind.items()}
-        identity = json.dumps([self._info.call_id, tool.name, arguments, bound], sort_keys=True, default=str)
+        identity = json.dumps(
+            [self._info.call_id, tool.name, _essence(tool, arguments), bound], sort_keys=True, default=str
+        )
         key = hashlib.sha256(identity.encode()).hexdigest()[:32]
         job = Job(turn, use, tool, arguments, bound, key, asyncio.get_running_loop().create_future())
         return None if self._repeats(job) else job
@@ -84,11 +87,13 @@ class ToolRunner:
         task = self._running[job] = asyncio.create_task(self._run(job), name=f"tool {job.tool.name}")
         # A timer and not `asyncio.timeout`, which a tool can outlast by swallowing the cancellation.
         timer = asyncio.get_running_loop().call_later(job.tool.timeout, self._expire, job)
-        task.add_done_callback(lambda _: (timer.cancel(), self._running.pop(job)))
+        task.add_done_callback(lambda _: timer.cancel())
+        task.add_done_callback(lambda _: self._running.pop(job))
 
     def settle(self, turn: Turn, use: ToolUse, status: TaskStatus, result: str) -> None:
         if use.status is not None:
             return
+        result = encodable(result)
         use.status, use.result = status, result
         took = 0 if use.began is None else ms(turn.journal.now() - use.began)
         turn.emit(TaskResult(task_id=use.call.id, tool=use.call.name, status=status, result=result, duration_ms=took))
@@ -125,18 +130,21 @@ class ToolRunner:
 
     def _repeats(self, job: Job) -> bool:
         if earlier := self._written.get(job.key):
+            job.use.repeats = earlier
             self.settle(job.turn, job.use, "repeated", f"Not run again. Earlier in this call: {earlier.result}")
         return earlier is not None
 
     async def _run(self, job: Job) -> None:
         try:
+            job.queued = True
             async with self._one_writer if job.tool.writes else nullcontext():
+                job.queued = False
                 value = await job.tool.run(job.arguments | job.bound, self._context(job))
             self._finish(job, "ok", result_text(value))
         except OversizedError as error:
             self._finish(job, *(("ok", f"Done, but {error}") if job.tool.writes else ("error", f"Error: {error}")))
         except ToolError as error:
-            self._written.pop(job.key, None)  # it did nothing, so it may be tried again
+            self._did_nothing(job)
             self._finish(job, "error", f"Error: {str(error)[:500]}")
         except TimeoutError:
             self._expire(job)
@@ -145,8 +153,16 @@ class ToolRunner:
         finally:
             self._finish(job, "error", "Error: the tool stopped without a result.")
 
+    def _did_nothing(self, job: Job) -> None:
+        """So it may be tried again, unless its outcome has been called unknown already."""
+        if not job.done.done():
+            self._written.pop(job.key, None)
+
     def _expire(self, job: Job) -> None:
-        if job.tool.writes:
+        if job.queued:
+            self._did_nothing(job)
+            self._stop(job, "timeout", "Not run: an earlier change is still being made. It can be tried again.")
+        elif job.tool.writes:
             self._stop(job, "unknown", f"Timed out. {_UNKNOWN}")
         else:
             self._stop(job, "timeout", f"Timed out after {job.tool.timeout:g} s.")
@@ -187,3 +203,17 @@ class ToolRunner:
         if not job.done.done() and job.reports <= MOST_REPORTS:
             job.turn.emit(TaskProgress(task_id=job.use.call.id, text=text))
             self._on_progress(job.turn, text)
+
+
+def _essence(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:
+    """A model that tries again may spell out a default, or write 2.0 for 2, and mean the same."""
+    schemas = tool.parameters.get("properties", {})
+    given = {
+        name: value
+        for name, value in arguments.items()
+        if not (isinstance(schema := schemas.get(name), dict) and schema.get("default", ...) == value)
+    }
+    whole: dict[str, Any] = json.loads(
+        json.dumps(given), parse_float=lambda text: int(number) if (number := float(text)).is_integer() else number
+    )
+    return whole

@@ -65,6 +65,8 @@ class ToolOptions(Section):
         for option, names in (("bind", set(self.bind)), ("confirm", arguments_in(self.confirm))):
             for name in sorted(names - known):
                 raise ValueError(f"{option} names {name!r}, which is not an argument{suggest(name, known)}")
+        for name in sorted(arguments_in(self.confirm) & set(self.bind)):
+            raise ValueError(f"confirm names {name!r}, which is bound, and reading it back would show it to the model")
 
     @property
     def timeout_secs(self) -> float:
