@@ -6,6 +6,7 @@ from rig import Model, agent, virtual
 from ringback import RingbackError
 from ringback.cli.voice import warm
 from ringback.engines import models
+from ringback.engines.embedder import OnnxEmbedder
 from ringback.engines.timed_voice import TimedVoice
 from ringback.loading import load_agents
 from ringback.replay.clock import ModelledScheduler, run_virtual
@@ -104,3 +105,27 @@ async def test_no_over_an_answer_does_not_decline_an_offer_that_was_never_heard(
                 phone.type(text)
             await phone.wait(8)
     assert events[-1].reason == "caller_hung_up"
+
+
+@virtual
+async def test_a_second_replay_repeats_no_start_up_work_and_reuses_nothing_from_the_first_call(monkeypatch):
+    work = []
+
+    def noting(method):
+        return lambda *arguments: work.append(arguments[1]) or method(*arguments)
+
+    async def replay():
+        options = {"scheduler": ModelledScheduler(), "speech": False, "deterministic": True}
+        async with Runtime(load_agents(None), Settings(_env_file=None), **options) as runtime:
+            starting = work[:]
+            work.clear()
+            await phone_in(runtime, "is there parking")
+        calling = work[:]
+        work.clear()
+        return starting, calling
+
+    monkeypatch.setattr(TimedVoice, "speak", noting(TimedVoice.speak))
+    monkeypatch.setattr(OnnxEmbedder, "embed", noting(OnnxEmbedder.embed))
+    (_, first_call), second = await replay(), await replay()
+    assert first_call
+    assert second == ([], first_call)

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
+from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Self, TypeVar
 
 from ringback.agent import Agent
 from ringback.call import Call, Kit
 from ringback.engines import models
+from ringback.engines.audio_cache import MEMORY_BYTES, AudioCache
 from ringback.engines.protocols import Chat, Hints
 from ringback.engines.scheduler import Scheduler, ThreadScheduler
 from ringback.engines.timed_voice import TimedVoice
@@ -26,6 +28,10 @@ from ringback.think.tools.toolbox import open_tools
 from ringback.transport.line import CallInfo, Line
 
 T = TypeVar("T")
+
+# Replay enters a runtime for every call, so what can't differ between them is done once for the process.
+_warm = lru_cache(16)(Ears.warm)
+_OPENINGS = AudioCache(None, None, MEMORY_BYTES)
 
 
 class Runtime:
@@ -100,6 +106,10 @@ class Runtime:
         )
         sounds = load_sounds(agent, *voices, self._cache, replies)
         for phrase in sounds.phrases(agent, urgent_texts(agent)):
+            if self._deterministic:  # only these: a hit on what an earlier call said would change this one's timing
+                replace(sounds, cache=_OPENINGS).prerender(phrase)
+                if sound := _OPENINGS.peek(sounds.voice.key, phrase):
+                    self._cache.put(sounds.voice.key, phrase, sound)
             sounds.prerender(phrase)
         return sounds
 
@@ -109,7 +119,7 @@ class Runtime:
         rechecks = settings.whisper_recheck.lower() not in ("off", "none", settings.whisper.lower())
         hints = Hints(agent.language, tuple(agent.hotwords))
         ears = Ears(load(settings.whisper), load(settings.whisper_recheck) if rechecks else None, hints)
-        ears.warm()
+        _warm(ears)
         return ears
 
     async def _load(self, job: Callable[[], T]) -> T:

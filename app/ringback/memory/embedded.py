@@ -1,7 +1,7 @@
 """The built-in memory: an agent's knowledge, searched with a sentence embedder."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ringback.engines.protocols import Embedder
@@ -15,16 +15,20 @@ from ringback.memory.wording import gist, moves, prepare, with_subject
 LONGEST_QUESTION = 300  # characters; embedding takes longer with each, and a ramble ends with its question
 RECENT_TURNS = 64  # far more than can be between their intent and their recall at once
 
+# Replay makes a memory for every call, and these never change once made.
+_index: Callable[..., Index] = functools.lru_cache(4)(Index)
+_intents: Callable[..., Intents] = functools.lru_cache(1)(Intents)
+
 
 class EmbeddedMemory:
     """Making one blocks while the knowledge is embedded. After that any call, on any event loop, can share it."""
 
     def __init__(self, entries: Sequence[Entry], embedder: Embedder, scheduler: Scheduler, agent_name: str) -> None:
         self._scheduler, self._name = scheduler, agent_name
-        self._intents = Intents(embedder)
+        self._intents = _intents(embedder)
         self._brain = Brain(entries, agent_name)
         # The embed lane runs one job at a time, so the second of a turn's two jobs finds the first's result here.
-        self._search = functools.lru_cache(RECENT_TURNS)(Index(entries, embedder).search)
+        self._search = functools.lru_cache(RECENT_TURNS)(_index(tuple(entries), embedder).search)
 
     def fixed_sentences(self) -> list[str]:
         """The texts that replies are made of, bar a tool's result."""
