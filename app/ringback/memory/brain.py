@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ringback.memory import messages
 from ringback.memory.protocol import Entry, IntentId, Match, Reply
-from ringback.memory.wording import Move, days, gist, keywords, moves, negated, plain
+from ringback.memory.wording import Move, days, dealings, gist, keywords, moves, negated, plain
 
 # Set on the `tune` questions of benchmarks/retrieval.py, with all-MiniLM-L6-v2.
 SURE = 0.68  # an entry that scores this is the answer
@@ -120,8 +120,11 @@ def _look_up(text: str, matches: Sequence[Match]) -> Reply:
 
 
 def _would_mislead(text: str, entry: Entry) -> bool:
-    """The "Yes" that answers "Are you open?" is the wrong thing to say to "Are you closed?"."""
-    bare = re.match(r"(yes|no|yep|nope|sure|of course|we (do|are|don't))\s*([,.!]|$)", entry.answer, re.IGNORECASE)
+    """As "We repair them" would after "Do you sell them?", or the "Yes" to "Are you open?" after "Are you closed?"."""
+    asked, offered = dealings(gist(text)), dealings(" ".join((*entry.questions, entry.answer)))
+    if asked and offered and not asked & offered:
+        return True
+    bare = re.match(r"(yes|no|yep|nope|sure|of course|we (do|are|don.t))\s*([,.!]|$)", entry.answer, re.IGNORECASE)
     return bool(bare) and negated(gist(text)) not in map(negated, entry.questions)
 
 

@@ -80,7 +80,8 @@ class Index:
         np.maximum.at(scores, self._owners, _likeness(self._questions, vector))
         scores += ANSWER_WEIGHT * _likeness(self._answers, vector)
         rows = np.argsort(-scores, kind="stable")[:SHORTLIST]
-        scores = scores[rows] + [_day_fit(days(question), self._entries[row]) for row in rows]
+        scores = scores[rows]
+        scores += [_day_fit(days(question), self._entries[row]) for row in rows]
         if words:
             asked = np.concatenate([vectors[1:], self._words[[self._vocabulary[word] for word in known]]])
             closest = np.array([(asked @ self._words[self._words_of[row]].T).max(axis=1, initial=0) for row in rows])

@@ -72,8 +72,16 @@ _NEGATION = re.compile(r"\b(not|never|no|without|closed|shut|cannot|(do|does|is|
 _TOPICS = {  # what is asked about a thing, which a sentence's embedding makes little of
     "price": re.compile(r"\b(how (much|expensive)|costs?|prices?|pricing|charges?|fees?|dollars|pounds|euros)\b"),
     "duration": re.compile(r"\b(how (long|soon|quickly|fast|many (days|hours|weeks))|turnaround( time)?)\b"),
-    "include": re.compile(r"\b(includ(e[sd]?|ing)|involve[sd]?)\b"),
+    "include": re.compile(
+        r"\b(includ(e[sd]?|ing)|involve[sd]?|consists? of|what comes with"
+        r"|what (do|would|will) (i|you) get (with|for|in))\b"
+    ),
     "repair": re.compile(r"\b(fix(es|ed|ing)?|mend(ed)?|repair(s|ed|ing)|work on)\b"),
+}
+_DEALINGS = {  # a business that does one of these with a thing need not do the others
+    "sell": re.compile(r"\b(sell(s|ing)?|sold|sale|stock|buy(ing)?|purchase)\b"),
+    "rent": re.compile(r"\b(rent(s|als?|ing)?|hire|borrow)\b"),
+    "repair": _TOPICS["repair"],
 }
 _WANTED = re.compile(
     r"\b(?:you(?: guys| also)? (?:sell|stock|carry|rent|hire|repair|fix|service|offer|do|make|serve|treat"
@@ -146,7 +154,7 @@ def gist(text: str) -> str:
 
 
 def keywords(text: str) -> list[str]:
-    words = plain(text)
+    words = re.sub(r"\be (?=\w\w)", "e", plain(text))  # an e-bike is not just a bike
     for topic, pattern in _TOPICS.items():
         words = pattern.sub(topic, words)
     return [_singular(word) for word in dict.fromkeys(words.split()) if word not in _COMMON and len(word) > 1]
@@ -156,6 +164,11 @@ def wanted(text: str) -> list[str]:
     """The keywords of the thing asked for: "cargo" and "trailer" in "Do you sell cargo trailers for towing?"."""
     match = _WANTED.search(plain(text))
     return [word for word in keywords(match[1]) if word not in _TOPICS] if match else []
+
+
+def dealings(text: str) -> set[str]:
+    words = plain(text)
+    return {dealing for dealing, pattern in _DEALINGS.items() if pattern.search(words)}
 
 
 def with_subject(text: str, earlier: str) -> str:
