@@ -25,11 +25,11 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
 
 
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
-    """The file's text with plain newlines, in UTF-8, UTF-16 or Windows' Western encoding."""
+    """The file's text with plain spaces and newlines, in UTF-8, UTF-16 or Windows' Western encoding."""
     match = from_bytes(read_bytes(path, largest), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if match is None or "\0" in str(match):
         raise RingbackError(f"{path} is not text: save it as UTF-8")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")
 
 
 def read_yaml(path: Path, largest: int = 2**20) -> Any:

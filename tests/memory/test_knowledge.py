@@ -48,6 +48,7 @@ def workbook(path, **sheets):
         ("a.tsv", f"Q\tA\n{OPEN}\t{HOURS}\nQ\tA\n{CAFE}\tNo\n"),
         ("a.yaml", f"- question: {OPEN}\n  answer: {HOURS}\n- Q: {CAFE}\n  A: No\n  notes: ask Jo"),
         ("a.yml", f"{OPEN}: {HOURS}\n{CAFE}: No"),
+        ("a.yml", f"- Q: {OPEN}\n  A: {HOURS}\n- Q: {CAFE}\n  A: No".replace(" ", "\u00a0")),
         ("a.yaml", f"title: FAQ\nquestions:\n  - {OPEN}: {HOURS}\n---\nFood:\n  {CAFE}:\n    answer: No"),
         ("a.md", f"---\ntitle: x\n---\n# FAQ\nHi.\n## Shop\n### 1. {OPEN}\nNine to *six*,\ndaily.\n###{CAFE}\n\nNo"),
         ("a.md", f"# FAQ\n\nQ: {OPEN}\nA: {HOURS}\n\n## Food\n\n**Question:** {CAFE}\n\n**Answer:** No"),

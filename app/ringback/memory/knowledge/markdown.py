@@ -36,7 +36,7 @@ class _Line:
 
 
 def read_markdown(path: Path) -> Iterator[Entry]:
-    text = read_text(path, LARGEST_MARKDOWN).replace("\u00a0", " ")
+    text = read_text(path, LARGEST_MARKDOWN)
     text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
     text = re.sub(r"(?m)^(#+)(?=[^\W\d])", r"\1 ", text)  # a heading typed with no space
     lines: list[_Line] = []

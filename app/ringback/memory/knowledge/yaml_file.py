@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
@@ -70,7 +71,7 @@ class _Reader:
     def _texts(self, node: Node) -> list[str]:
         if not _is_text(node):
             raise RingbackError(f"{self._source(node)}: expected text. Put quotes around it")
-        scalars = node.value if isinstance(node, SequenceNode) else [node]
+        scalars: list[Any] = node.value if isinstance(node, SequenceNode) else [node]
         for scalar in scalars:
             after = self._text[scalar.end_mark.index : scalar.end_mark.index + 3]
             if not scalar.style and after[:2] == " #" and after[2:].strip():
