@@ -1,6 +1,7 @@
 import asyncio
 import socket
 import threading
+import time
 
 import pytest
 
@@ -114,3 +115,14 @@ def test_a_failure_arrives_after_the_latency():
         return now()
 
     assert run_virtual(main()) == 0.5
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_loop_closes_without_giving_up_on_its_threads():
+    finished = []
+
+    async def main():
+        asyncio.get_running_loop().run_in_executor(None, lambda: (time.sleep(0.05), finished.append(True)))
+
+    run_virtual(main())
+    assert finished

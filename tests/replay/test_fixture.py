@@ -18,6 +18,8 @@ from ringback.replay.fixture import load_fixture
         ("steps: [{say: Hi, over: 1, after: 1}]", "either over or after"),
         ("steps: [{keys: one}]", "keys: should be digits"),
         ("steps: [{say: Hi, said: '?'}]", "said 1: should have a word"),
+        ("steps: [{say: Hi, said: }]", "steps 1: said is empty"),
+        ("steps: [{say: Hi}]\nexpect:\n  clear:", "expect: clear is empty"),
         ("steps: [{wait: nan}]", "steps 1, wait"),
         ("steps: {say: Hi}", "steps: should be a list"),
         ("line: {echo: -20}\nsteps: [{say: Hi}]", "line, echo: unknown key"),

@@ -133,3 +133,16 @@ def test_the_command_exits_1_if_any_call_in_a_folder_differs(write, tmp_path):
     result = run(tmp_path)
     assert result.exit_code == 1
     assert "'late' is not in 'It is ready.'" in result.output and "1 failed, 1 passed" in result.output
+
+
+def test_the_command_phones_the_agent_that_the_other_commands_use(write, monkeypatch):
+    monkeypatch.setenv("RINGBACK_AGENT", str(write("greeting: Hilltop Cycles.", "shop.yml")))
+    call = write("steps: [{type: Hello}]\nexpect: {said: Hilltop Cycles}")
+    assert run(call).exit_code == 0
+    assert run(call, "--agent", write("greeting: Other.", "other.yml")).exit_code == 1
+
+
+def test_a_bare_file_that_cannot_be_read_is_named_once(write):
+    with pytest.raises(RingbackError) as refusal:
+        replay_in_process(write("{}", "call.jsonl"))
+    assert str(refusal.value).count("call.jsonl") == 1

@@ -21,7 +21,7 @@ def replay(
     ],
     agent: Annotated[
         str | None,
-        typer.Option(help="A YAML file or file.py:attribute, for fixtures that name none. Default: the demo agent."),
+        typer.Option(help="A YAML file or file.py:attribute, for fixtures that name none. Default: RINGBACK_AGENT."),
     ] = None,
     url: Annotated[str | None, typer.Option(help="Phone the server at this address, in real time.")] = None,
     real_model: Annotated[
@@ -50,7 +50,7 @@ def replay(
             if url:
                 replayed = asyncio.run(replay_live(file, url, Settings.load()))
             else:
-                replayed = replay_in_process(file, agent=agent, real_model=real_model)
+                replayed = replay_in_process(file, agent=agent or Settings.load().agent, real_model=real_model)
         except InProcessOnlyError as error:
             if len(files) == 1:
                 raise

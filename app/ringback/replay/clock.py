@@ -90,6 +90,9 @@ class _VirtualLoop(asyncio.SelectorEventLoop):
         # A wait too short for a float must still move the clock, or a loop that waits for a deadline never ends.
         return super().call_at(max(when, math.nextafter(self.time(), math.inf)), *args, **kwargs)
 
+    async def shutdown_default_executor(self, *_: object) -> None:
+        await super().shutdown_default_executor()  # its timeout would pass at once on this clock, with a warning
+
     def run_in_executor(self, *args: Any) -> asyncio.Future[Any]:  # type: ignore[override]
         job: asyncio.Future[Any] = super().run_in_executor(*args)
         self._clock.jobs[job] = (self.time(), time.monotonic())

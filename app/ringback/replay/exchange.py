@@ -32,11 +32,11 @@ class Conditions(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    noise_db: float = Field(-66, le=0)  # white noise, against full scale
-    echo_db: float | None = Field(None, le=0)  # our own audio coming back, against its level as played
-    echo_delay_ms: int = Field(200, ge=0, le=5000)
-    delay_ms: int = Field(0, ge=0, le=5000)  # each way, between Twilio and the server
-    jitter_ms: int = Field(0, ge=0, le=5000)  # the longest stall on top of that
+    noise_db: float = Field(default=-66, le=0)  # white noise, against full scale
+    echo_db: float | None = Field(default=None, le=0)  # our own audio coming back, against its level as played
+    echo_delay_ms: int = Field(default=200, ge=0, le=5000)
+    delay_ms: int = Field(default=0, ge=0, le=5000)  # each way, between Twilio and the server
+    jitter_ms: int = Field(default=0, ge=0, le=5000)  # the longest stall on top of that
     frames_in_silence: bool = True
 
 

@@ -41,7 +41,7 @@ class Checks(Section):
     heard: Phrases = ()
     history: Phrases = ()
     not_history: Phrases = ()
-    turns: int | None = Field(None, ge=0)
+    turns: int | None = Field(default=None, ge=0)
     clear: bool | None = None
     cue: Annotated[tuple[Cue, ...], _OneOrMore] = ()
     no_cue: Annotated[tuple[Cue, ...], _OneOrMore] = ()
@@ -50,19 +50,26 @@ class Checks(Section):
     longest_silence: Seconds | None = None
     ended_by: Literal["caller", "agent"] | None = None
 
+    @classmethod
+    def _expand(cls, written: Any) -> Any:
+        for key in Checks.model_fields if isinstance(written, dict) else ():
+            if written.get(key) == "":  # it would pass whatever happened
+                raise ValueError(f"{key} is empty: give it a value, or remove it")
+        return written
+
 
 class Step(Checks):
-    say: str | None = Field(None, max_length=2000)
+    say: str | None = Field(default=None, max_length=2000)
     audio: Path | None = None
     log: Path | None = None
     type: str | None = None
-    keys: str | None = Field(None, pattern=r"^[0-9*#A-D]{1,100}$")
+    keys: str | None = Field(default=None, pattern=r"^[0-9*#A-D]{1,100}$")
     wait: Seconds | None = None
     hang_up: Literal["yes", "drop"] | None = None
 
     over: Seconds | None = None
     after: Seconds | None = None
-    level_db: float = Field(0, ge=-60, le=20)
+    level_db: float = Field(default=0, ge=-60, le=20)
 
     @property
     def action(self) -> str:
@@ -105,9 +112,9 @@ class Stub(Section):
     hangs: bool = False
 
     speed: Speed | None = None
-    timeout: float | None = Field(None, gt=0, le=600)
+    timeout: float | None = Field(default=None, gt=0, le=600)
     writes: bool | None = None
-    confirm: bool | str | None = Field(None, union_mode="left_to_right")
+    confirm: bool | str | None = Field(default=None, union_mode="left_to_right")
     delegated: bool | None = None
 
 

@@ -60,6 +60,8 @@ def replay_in_process(path: Path, *, agent: str | None = None, real_model: bool 
         call_sid = "CA" + hashlib.sha256(path.stem.encode()).hexdigest()[:32]
         return run_virtual(_in_process(fixture, clips, answering, settings, chat, call_sid))
     except RingbackError as error:
+        if str(path) in str(error):  # a bare recording or log is its own fixture
+            raise
         raise RingbackError(f"{path}: {error}") from error
 
 

@@ -20,11 +20,8 @@ _OPTIONS = {"speed", "timeout", "writes", "confirm", "delegated"}
 
 
 def fixture_agent(fixture: Fixture, folder: Path, spec: str | None = None) -> Agent:
-    """The fixture's own agent, else the one that `spec` names, else the demo agent."""
-    if fixture.agent:
-        agent = load_agent(fixture.agent, folder)
-    else:
-        agent = load_agent(spec, Path.cwd()) if spec else load_agents(None)[0]
+    """The fixture's own agent, else the first that `spec` names, else the demo agent."""
+    agent = load_agent(fixture.agent, folder) if fixture.agent else load_agents(spec)[0]
     try:
         parsed = Agent.model_validate(fixture.overrides)
     except ValidationError as error:
