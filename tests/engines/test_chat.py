@@ -64,6 +64,8 @@ def test_tool_calls_are_put_together_from_their_pieces():
     ("chunks", "options", "cause"),
     [
         (["slow down, sk-secret"], {"status": 429}, r"answered 429: slow down, \[key\]"),
+        (["no such page"], {"status": 404}, "RINGBACK_LLM_URL, which usually ends in /v1"),
+        (["who?"], {"status": 401}, "RINGBACK_LLM_KEY"),
         ([chunk({"content": "Half"})], {}, "stopped before the answer was finished"),
         (["data: {not json\n\n"], {}, "stream broke"),
         (['data: {"error": {"message": "overloaded"}}\n\n'], {}, "overloaded"),

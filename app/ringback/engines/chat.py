@@ -13,6 +13,10 @@ CONNECT_S = 5.0
 KEEP_WARM_S = 120.0  # longer than a caller's turn, so that no answer waits for a handshake
 MOST_TOOL_CALLS = 16
 LONGEST_ARGUMENTS = 20_000
+_ADVICE = {
+    401: ". Check RINGBACK_LLM_KEY",
+    404: ". Check RINGBACK_LLM_MODEL, and RINGBACK_LLM_URL, which usually ends in /v1",
+}
 
 
 class OpenAIChat:
@@ -56,7 +60,8 @@ class OpenAIChat:
                     if text := delta.get("content"):
                         yield text.encode(errors="replace").decode()
         except openai.APIStatusError as error:
-            raise ChatError(f"the chat server answered {error.status_code}: {self._brief(error.body)}") from error
+            cause = f"the chat server answered {error.status_code}: {self._brief(error.body)}"
+            raise ChatError(cause + _ADVICE.get(error.status_code, "")) from error
         except openai.APIConnectionError as error:
             raise ChatError(f"can't reach the chat server at RINGBACK_LLM_URL: {error.__cause__!r}") from error
         except Exception as error:  # the SDK lets its HTTP client's errors and malformed chunks through mid-stream
