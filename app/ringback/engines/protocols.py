@@ -19,6 +19,7 @@ Cancelled = Callable[[], bool]  # asked from the model's thread, wherever the mo
 class Hints:
     language: str = "en"
     hotwords: tuple[str, ...] = ()
+    expected: tuple[str, ...] = ()  # the whole clip is quite likely one of these
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Transcript:
     confidence: float = 1.0  # 0 to 1
     doubtful: bool = False  # a more accurate model would quite likely hear something else
     garbled: bool = False  # speech, but the decoder looped: ask the caller again
+    finality: float = 1.0  # 0 to 1: how sure the model is that a sentence ended here
 
 
 class Transcriber(Protocol):

@@ -2,7 +2,9 @@
 
 import logging
 import math
+import re
 import struct
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,8 +15,9 @@ from ringback.engines.protocols import Cancelled, Hints, Transcript
 from ringback.engines.whisper_convert import model_folder, read_tokenizer
 from ringback.engines.whisper_cpu import CpuWhisper
 from ringback.engines.whisper_cuda import CudaWhisper
-from ringback.engines.whisper_decoding import CONTEXT, MODEL_RATE, WINDOW_S, Backend
+from ringback.engines.whisper_decoding import CONTEXT, MODEL_RATE, WINDOW_S, Backend, Decoded
 from ringback.errors import RingbackError
+from ringback.words import only, plain, words
 from ringback_codecs import RATE, Pcm
 from ringback_codecs.resample import resample
 
@@ -24,8 +27,11 @@ Device = Literal["auto", "cpu", "cuda"]
 
 TOKENS_PER_S, SPARE_TOKENS = 9, 10  # a fast talker needs 7 a second; a decoder that wants more has lost its way
 MOST_HINT_TOKENS = 96  # each costs time on every turn
-NO_SPEECH = 0.6
-DOUBTFUL = 0.7
+NO_SPEECH, FAINT_HOPE = 0.6, 0.14  # digits and lone words often pass the first, so their confidence has a say too
+AS_EXPECTED = 0.6  # a noise read with the same hint stays under 0.5
+DOUBTFUL = 0.65  # a second pass above this confidence mends as many words as it spoils
+LONE_WORD_DOUBTFUL = 0.8  # with no context to lean on, and the hiss of "yes" and "stop" lost on the line
+_NUMBER = re.compile(r"(\d\W*){3}")  # where a wrong digit costs most, and confidence says least
 
 
 class WhisperTranscriber:
@@ -40,15 +46,22 @@ class WhisperTranscriber:
         speech = resample(pcm[: WINDOW_S * RATE], RATE, MODEL_RATE)
         most = min(SPARE_TOKENS + round(TOKENS_PER_S * len(speech) / MODEL_RATE), CONTEXT // 2)
         decode = self._backend.encode(speech, cancelled)
-        prompt = [*tokenizer.sot_sequence, tokenizer.no_timestamps]
-        decoded = decode(tokenizer, prompt, most)
-        if decoded.no_speech > NO_SPEECH:
-            return Transcript("")
-        confidence = math.exp(decoded.logprob)
-        text = tokenizer.decode(decoded.tokens).strip()
-        return Transcript(
-            text, confidence, doubtful=confidence < DOUBTFUL or not decoded.ended, garbled=not decoded.ended
-        )
+
+        def read(hint: str = "") -> Transcript:
+            before = [tokenizer.sot_prev, *tokenizer.encode(f" {hint}.")[:MOST_HINT_TOKENS]] if hint else []
+            prompt = [*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]
+            return _transcript(decode(tokenizer, prompt, most), tokenizer)
+
+        if hints.expected:
+            heard = read(". ".join(hints.expected))
+            if heard.confidence >= AS_EXPECTED and not heard.garbled and _among(heard, hints.expected):
+                return replace(heard, doubtful=False)
+        heard = read(", ".join(hints.hotwords))
+        if not hints.hotwords or not (heard.garbled or _among(heard, hints.hotwords)):
+            return heard
+        # It may only be reading the hint back, as it does to a noise. Without the hint, is about as much said?
+        bare = read()
+        return heard if not heard.garbled and len(heard.text) <= 2 * len(bare.text) else bare
 
     def _tokenizer(self, language: str) -> Tokenizer:
         if not self._backend.multilingual and language != "en":
@@ -57,6 +70,20 @@ class WhisperTranscriber:
             return Tokenizer(self._vocabulary, self._backend.multilingual, "transcribe", language)
         except ValueError as error:
             raise RingbackError(f"language: {error}") from error
+
+
+def _transcript(decoded: Decoded, tokenizer: Tokenizer) -> Transcript:
+    text, confidence = tokenizer.decode(decoded.tokens).strip(), math.exp(decoded.logprob)
+    if decoded.no_speech > NO_SPEECH and confidence * (1 - decoded.no_speech) < FAINT_HOPE:
+        return Transcript("")
+    sure = confidence >= (DOUBTFUL if len(words(text)) > 1 else LONE_WORD_DOUBTFUL) and not _NUMBER.search(text)
+    # It rounds any fragment off with a full stop, but is far less sure of that one than of a real one.
+    finality = math.exp(decoded.last_logprob) if text.endswith((".", "?", "!")) else 0
+    return Transcript(text, confidence, not (sure and decoded.ended), not decoded.ended, finality)
+
+
+def _among(transcript: Transcript, phrases: tuple[str, ...]) -> bool:
+    return only(transcript.text, frozenset(map(plain, phrases)))
 
 
 def _backend(folder: Path, cache_dir: Path, device: Device) -> Backend:

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
@@ -75,7 +76,8 @@ class CpuWhisper:
         tokens: list[int] = []
         past = [self._no_past] * 2 * self._decoder_layers
         new, rows = prompt, [prompt.index(tokenizer.sot), len(prompt) - 1]
-        total, no_speech = 0.0, 1.0
+        logprobs: list[float] = []
+        no_speech = 1.0
         while len(tokens) < most and not loops(tokens) and not cancelled():
             place = past[0].shape[2]
             embedded = self._weights.floats("decoder/embeddings/weight", new) + self._places[place : place + len(new)]
@@ -85,15 +87,17 @@ class CpuWhisper:
             if not tokens:
                 no_speech = math.exp(_logprob(logits[0, 0], tokenizer.no_speech))
                 scores[[*tokenizer.encode(" "), tokenizer.eot]] = -np.inf
+            elif tokenizer.decode(tokens[-1:])[-1:].isdigit():  # once it writes "4, 7, 8," it can't stop counting
+                scores[tokenizer.encode(",")] = -np.inf
             scores[self._suppressed] = -np.inf
             scores = scores[: tokenizer.eot + 1]  # past it are only control tokens and times
             token = int(scores.argmax())
-            total += _logprob(scores, token)
+            logprobs.append(_logprob(scores, token))
             if token == tokenizer.eot:
-                return Decoded(tokens, total / (len(tokens) + 1), no_speech, ended=True)
+                return Decoded(tokens, fmean(logprobs), sum(logprobs[-2:]), no_speech, ended=True)
             tokens.append(token)
             new, rows = [token], [0]
-        return Decoded(tokens, total / max(len(tokens), 1), no_speech, ended=False)
+        return Decoded(tokens, fmean(logprobs or [0]), -math.inf, no_speech, ended=False)
 
     def _kept_summary(self, model: Path, cache_dir: Path) -> Floats:
         identity = model.resolve(), model.stat().st_mtime_ns, _SILENCE, _FIRST_SILENT, _CLUSTERS

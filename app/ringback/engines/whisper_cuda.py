@@ -29,7 +29,7 @@ class CudaWhisper:
         self, encoded: ctranslate2.StorageView, cancelled: Cancelled, _: Tokenizer, prompt: list[int], most: int
     ) -> Decoded:
         if cancelled():
-            return Decoded([], 0.0, 1.0, ended=False)
+            return Decoded([], 0.0, 0.0, 1.0, ended=False)
         length = min(CONTEXT, max(2 * most, len(prompt) + most))  # at most half of it is written
         (result,) = self._model.generate(
             encoded, [prompt], beam_size=1, max_length=length, return_scores=True, return_no_speech_prob=True
@@ -37,4 +37,5 @@ class CudaWhisper:
         tokens = result.sequences_ids[0]
         looped = any(loops(tokens[: end + 1]) for end in range(len(tokens)))
         logprob = result.scores[0] * len(tokens) / (len(tokens) + 1)
-        return Decoded(tokens, logprob, result.no_speech_prob, ended=len(tokens) < most and not looped)
+        # CTranslate2 gives no token its own score, so the mean stands in for the last two.
+        return Decoded(tokens, logprob, 2 * logprob, result.no_speech_prob, ended=len(tokens) < most and not looped)

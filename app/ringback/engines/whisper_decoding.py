@@ -22,6 +22,7 @@ _LOOP_TOKENS = 24
 class Decoded:
     tokens: list[int]
     logprob: float  # the mean over the tokens and the end
+    last_logprob: float  # of the last token and the end together
     no_speech: float  # the model's own probability that nobody spoke
     ended: bool  # False when the decoder looped, or was stopped
 

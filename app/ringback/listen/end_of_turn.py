@@ -30,7 +30,7 @@ _ASKS_FOR_AMOUNT = re.compile(r"\b(how (many|much|old|long)|what time|which|when
 _PHONE_DIGITS = (10, 11)
 
 
-def pause_needed(text: str, floor: Floor, usual: float, *, broke_off: bool = False) -> float:
+def pause_needed(text: str, floor: Floor, usual: float, *, sounds_finished: bool = True) -> float:
     said = words(text)
     if not said:
         return usual
@@ -48,7 +48,9 @@ def pause_needed(text: str, floor: Floor, usual: float, *, broke_off: bool = Fal
         return max(usual, UNSURE_S)  # a "but" may follow the yes, and more of an address its first line
     if only(text, _SHORT_ANSWERS):
         return usual * COMPLETE
-    return max(usual, UNSURE_S) if broke_off else usual * COMPLETE if mark == "?" else usual
+    if not sounds_finished:
+        return max(usual, UNSURE_S)
+    return usual * COMPLETE if mark == "?" else usual
 
 
 def _trailing_digits(said: list[str]) -> int:

@@ -13,17 +13,18 @@ from ringback.listen.recognition import Ears, Recognition
 from ringback.listen.timeline import Timeline
 from ringback.listen.utterance import Utterance
 from ringback.listen.vad import VoiceDetector
-from ringback.listen.verdict import Verdict, judge
+from ringback.listen.verdict import Verdict, interjections, judge
 from ringback.speak.playout import Playout
 from ringback.think.turns import TurnManager
 from ringback.transport.line import Audio
-from ringback_codecs import FRAME, RATE, Pcm
+from ringback_codecs import FRAME, RATE, Pcm, samples
 from ringback_codecs.levels import dbfs, rms
 
 FRAME_S = FRAME / RATE
 LEAD_IN = 12  # frames kept from before the first sound: Whisper errs far more when a soft start is cut off
 EARLY_PAUSE, SURE_PAUSE = 6, 15  # frames. Recognition starts at the first, or under backlog at the second.
 STIRRING = 10  # frames for which a new sound puts off the end of a turn, until the detectors can tell what it is
+LONE_WORD = samples(1.5)  # with its lead-in and pause
 SURE_OF_FAINT = 0.6  # the recogniser's confidence that makes words of a sound that Silero doubted
 
 
@@ -109,7 +110,10 @@ class Listener:
                 self._utterance.times[stage] = self._turns.journal.now()
                 self._decide()
 
-        return self._group.create_task(recognition.run(self._ears, self._scheduler, changed), name="recognition")
+        over_us = self._turns.speaking_since is not None and self._agent.language == "en"
+        expected = interjections(self._agent.stop_phrases) if over_us and len(recognition.pcm) < LONE_WORD else ()
+        work = recognition.run(self._ears, self._scheduler, changed, expected)
+        return self._group.create_task(work, name="recognition")
 
     def _decide(self) -> None:
         if not (utterance := self._utterance) or not (pieces := utterance.pieces):
@@ -129,7 +133,10 @@ class Listener:
         if settled:
             utterance.has_words = True
             self._turns.interrupt()
-        needed = pause_needed(text, utterance.floor, self._agent.end_of_turn_secs, broke_off=utterance.broke_off)
+        else:
+            self._turns.hold()  # a word too short to stop playback by itself needn't wait for the second pass
+        usual = self._agent.end_of_turn_secs
+        needed = pause_needed(text, utterance.floor, usual, sounds_finished=pieces[-1].sounds_finished)
         if settled and self._paused_for(needed):
             self._close(verdict, text)
             if lost:

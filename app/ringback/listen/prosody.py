@@ -1,4 +1,4 @@
-"""Whether speech sounds finished. The recogniser can't say: it rounds off any fragment into a sentence."""
+"""Whether speech sounds finished, from the way its voice ends and the recogniser's trust in its full stop."""
 
 import numpy as np
 
@@ -9,9 +9,14 @@ LAST_FRAMES = 3  # a voice takes longer than these 60 ms to die away at the end 
 STRONG = 0.5  # of the speaker's usual level
 PERIODIC = 0.6  # the correlation with itself one pitch period later that marks a vowel or a nasal
 SHORTEST_PERIOD, LONGEST_PERIOD = RATE // 400, RATE // 64
+FINAL, FINAL_THOUGH_BROKEN_OFF = 0.55, 0.65  # finality: nine in ten whole sentences pass the first
 
 
-def broke_off(speech: Pcm) -> bool:
+def sounds_finished(speech: Pcm, finality: float) -> bool:
+    return finality >= (FINAL_THOUGH_BROKEN_OFF if _broke_off(speech) else FINAL)
+
+
+def _broke_off(speech: Pcm) -> bool:
     """Whether the voice was still at full strength when it stopped, as it is for a caller who stalls mid-phrase."""
     levels = frame_levels(speech)
     if len(levels) < LAST_FRAMES or levels[-LAST_FRAMES:].max() < STRONG * active_rms(speech):

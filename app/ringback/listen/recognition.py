@@ -3,17 +3,18 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from ringback.engines.protocols import Hints, Transcriber, Transcript
 from ringback.engines.scheduler import Scheduler, Urgency, Work
+from ringback.listen.prosody import sounds_finished
 from ringback.listen.vad import silero
 from ringback_codecs import RATE, Pcm
 
-FIRST_PASS_S, SECOND_PASS_S = 15.0, 5.0  # deadlines, queueing included
+FIRST_PASS_S, SECOND_PASS_S = 15.0, 2.0  # deadlines, queueing included
 
 
 @dataclass(frozen=True)
@@ -31,29 +32,36 @@ class Ears:
 
 
 class Recognition:
-    def __init__(self, pcm: Pcm) -> None:
-        self.pcm = pcm
+    def __init__(self, pcm: Pcm, pause: int = 0) -> None:
+        """`pause` is how many of the samples come after the speech."""
+        self.pcm, self._speech = pcm, pcm[: len(pcm) - pause]
+        self.sounds_finished = False
         self.transcript: Transcript | None = None
         self.settled = False
         self.failure = ""
 
-    async def run(self, ears: Ears, scheduler: Scheduler, changed: Callable[[str], None]) -> None:
+    async def run(
+        self, ears: Ears, scheduler: Scheduler, changed: Callable[[str], None], expected: tuple[str, ...]
+    ) -> None:
         """`changed` is told the name of each stage as it ends."""
+        hints = replace(ears.hints, expected=expected)
 
         async def hear(work: Work, transcriber: Transcriber, urgency: Urgency, deadline: float) -> Transcript:
             async with asyncio.timeout(deadline):
-                return await scheduler.run(work, partial(transcriber.transcribe, self.pcm, ears.hints), urgency)
+                return await scheduler.run(work, partial(transcriber.transcribe, self.pcm, hints), urgency)
 
         try:
             self.transcript = await hear("recognise", ears.quick, Urgency.WAITING, FIRST_PASS_S)
         except Exception as error:
             self.transcript, self.failure = Transcript(""), repr(error)
+        self.sounds_finished = sounds_finished(self._speech, self.transcript.finality)
         # Under backlog a second pass would cost other callers more than it gives this one.
         rechecks = ears.careful and self.transcript.doubtful and not scheduler.backlog("recheck")
         self.settled = not rechecks
         changed("recognition")
         if rechecks and ears.careful:
             with suppress(Exception):  # the first pass stands
-                self.transcript = await hear("recheck", ears.careful, Urgency.SOON, SECOND_PASS_S)
+                second = await hear("recheck", ears.careful, Urgency.SOON, SECOND_PASS_S)
+                self.transcript = self.transcript if second.garbled else second
             self.settled = True
             changed("recheck")

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from ringback.listen.prosody import broke_off
 from ringback.listen.recognition import Recognition
 from ringback.listen.verdict import Floor
 from ringback_codecs import FRAME, Pcm
 from ringback_codecs.levels import frame_levels
 
 # In frames of 20 ms.
-PIECE = 200  # from 4 s, a piece ends at its next pause, so that the wait doesn't grow with the length of a turn
+PIECE = 150  # from 3 s, a piece ends with its sentence, so that the wait doesn't grow with the length of a turn
+LONG_PIECE = 325  # from 6.5 s it ends at any pause, though Whisper may then make up an ending for the phrase
 LONGEST_PIECE = 500  # with no pause by 10 s, it ends at the quietest moment of the last two
 CUT_WITHIN = 100
 LONGEST_GAP = 20  # a longer pause inside a piece is shortened to this, since Whisper tends to stop at one
@@ -24,7 +24,7 @@ class Utterance:
     def __init__(self, lead_in: Iterable[Pcm], floor: Floor, start: Start) -> None:
         self.floor = floor
         self.times: dict[str, float] = {}  # when each stage of the wait ended
-        self.has_words = self.broke_off = False
+        self.has_words = False
         self._frames = list(lead_in)
         self._start = start
         self._done: list[Recognition] = []
@@ -53,13 +53,12 @@ class Utterance:
             self.go_on()
 
     def recognise(self, pause: int) -> None:
-        self.broke_off = broke_off(np.concatenate(self._frames)[: -pause * FRAME])
-        self._recognise(len(self._frames))
+        self._recognise(len(self._frames), pause)
 
     def go_on(self) -> None:
         """The caller spoke again after a pause."""
         piece, self._open = self._open, None
-        if piece and self._covered >= PIECE:
+        if piece and self._covered >= (PIECE if piece.sounds_finished else LONG_PIECE):
             self._done.append(piece)
             del self._frames[: self._covered]
         elif piece:
@@ -70,6 +69,6 @@ class Utterance:
         for task in self._tasks.values():
             task.cancel()
 
-    def _recognise(self, frames: int) -> None:
-        self._open, self._covered = Recognition(np.concatenate(self._frames[:frames])), frames
+    def _recognise(self, frames: int, pause: int = 0) -> None:
+        self._open, self._covered = Recognition(np.concatenate(self._frames[:frames]), pause * FRAME), frames
         self._tasks[self._open] = self._start(self._open)

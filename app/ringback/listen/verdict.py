@@ -14,7 +14,7 @@ _HUMS = phrase_set(
     "hm, hmm, hmmm, mm, mmm, m, uh, um, umm, er, erm, ah, aah, ahh, oh, ohh, ooh, eh, ugh, ha, haha, heh"
 )
 _AFFIRMATIONS = phrase_set(
-    "yes, yeah, yea, yah, ya, yep, yup, sure, right, okay, ok, kay, all right, alright, correct, exactly, "
+    "yes, yeah, yay, yea, yah, ya, yep, yup, sure, right, okay, ok, kay, all right, alright, correct, exactly, "
     "uh huh, uh-hu, ah huh, uh hum, um hum, aha, ah ha, mhm, mmhmm, mm hm, mm hmm"
 )
 _NODS = phrase_set(
@@ -37,6 +37,11 @@ class Floor:
     confirming: bool = False  # a yes would run a tool
     last_sentence: str = ""
     recent_words: str = ""  # those that the caller has just heard
+
+
+def interjections(stop_phrases: Sequence[str]) -> tuple[str, ...]:
+    """What a lone word over the agent most often is. Whisper mishears far fewer of them once it has been told."""
+    return ("Okay", *map(str.capitalize, stop_phrases[:1]), "Uh-huh", "Yes", "Wait", "Right", "Yeah", "I see", "No")
 
 
 def is_stop(text: str, stop_phrases: Sequence[str]) -> bool:

@@ -140,7 +140,9 @@ class TurnManager:
         if rounds.delivered and quiet >= OFFER_AFTER_S:
             turn = self._begin(Turn(self.journal, "agent", record=[rounds.recount()]))
             self._spawn(turn, self._orchestrator.answer(turn))
-        elif not self._orchestrator.runner.busy and (prompt := self._idle.next(self.journal.now())):
+        elif self._orchestrator.runner.busy:
+            self._coordinator.keep_waiting(quiet)
+        elif prompt := self._idle.next(self.journal.now()):
             turn = self._begin(Turn(self.journal, "agent", ends_call=prompt == "idle_goodbye"))
             self._coordinator.say_phrase(turn, prompt, "farewell" if turn.ends_call else "idle_prompt")
 
