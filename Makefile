@@ -27,7 +27,7 @@ test-chatterbox: .venv-chatterbox/.installed
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
 	touch $@
 
-.venv-chatterbox/.installed: pyproject.toml
+.venv-chatterbox/.installed: pyproject.toml constraints-chatterbox.txt
 	$(PYTHON) -m venv .venv-chatterbox
-	.venv-chatterbox/bin/pip install --quiet -e '.[chatterbox]' pytest
+	.venv-chatterbox/bin/pip install --quiet -c constraints-chatterbox.txt -e '.[chatterbox]' pytest
 	touch $@

@@ -1,6 +1,6 @@
 """Phones Ringback, Pipecat or both over loopback in real time, and measures what the caller gets.
 
-Run nothing else meanwhile, and compare only figures from one sitting. Needs the `bench` extra.
+Run nothing else meanwhile, and compare only figures from one sitting.
 """
 
 import argparse

@@ -71,7 +71,8 @@ class Tones:
         if "<crash>" in said:
             raise RuntimeError("out of memory")
         text = " ".join(word for word in said if not word.startswith("<"))
-        return Transcript(text, doubtful="<unsure>" in said, garbled="<loop>" in said)
+        finality = 0.3 if "<fragment>" in said else 0.6
+        return Transcript(text, doubtful="<unsure>" in said, garbled="<loop>" in said, finality=finality)
 
 
 class Detector:

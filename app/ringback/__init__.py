@@ -1,5 +1,6 @@
 """Ringback: a self-hosted voice agent for the telephone."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,8 @@ if TYPE_CHECKING:
     from ringback.errors import RingbackError
     from ringback.server import create_app
     from ringback.think.tools.tool import ToolContext, ToolError
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads it once, when it is imported
 
 __all__ = ["Agent", "RingbackError", "ToolContext", "ToolError", "create_app"]
 

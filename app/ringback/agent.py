@@ -103,6 +103,7 @@ class Agent(Section):
     @overload
     def tool(
         self,
+        /,
         *,
         name: str | None = None,
         speed: Speed = "fast",

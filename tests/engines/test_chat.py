@@ -60,6 +60,16 @@ def test_tool_calls_are_put_together_from_their_pieces():
     assert pieces == [ToolCall("a", "book", '{"day": "Monday"}'), ToolCall("b", "end_call", "")]
 
 
+@pytest.mark.parametrize("place", [{"index": 0}, {}])
+def test_tool_calls_with_one_index_or_none_are_told_apart_by_their_ids(place):
+    pieces, _ = ask(
+        chunk({"tool_calls": [{**place, "id": "a", "function": {"name": "look", "arguments": "{}"}}]}),
+        chunk({"tool_calls": [{**place, "id": "b", "function": {"name": "book", "arguments": '{"day"'}}]}),
+        chunk({"tool_calls": [{**place, "function": {"arguments": ": 1}"}}]}, "tool_calls"),
+    )
+    assert pieces == [ToolCall("a", "look", "{}"), ToolCall("b", "book", '{"day": 1}')]
+
+
 @pytest.mark.parametrize(
     ("chunks", "options", "cause"),
     [

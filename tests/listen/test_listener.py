@@ -6,12 +6,12 @@ from ringback.replay.exchange import Conditions
 
 
 class Careful:
-    def __init__(self, text):
-        self.text, self.jobs = text, 0
+    def __init__(self, text, garbled=False):
+        self.text, self.garbled, self.jobs = text, garbled, 0
 
     def transcribe(self, pcm, hints, cancelled):
         self.jobs += 1
-        return Transcript(self.text)
+        return Transcript(self.text, garbled=self.garbled)
 
 
 @virtual
@@ -35,13 +35,21 @@ async def test_a_guess_that_the_caller_talks_past_leaves_no_trace():
     assert len(caller.of("tts_submitted")) == 2
 
 
+@pytest.mark.parametrize("ending", ["<abrupt>", "<fragment>"])
 @virtual
-async def test_a_voice_that_stops_at_full_strength_is_given_longer_whatever_the_words():
+async def test_a_doubtful_full_stop_or_a_voice_that_stops_at_full_strength_is_given_longer(ending):
     async with call() as caller:
-        await caller.say("i want it. <abrupt>")
+        await caller.say(f"i want it. {ending}")
         await caller.phone.wait(0.9)
         await caller.ask("large coffee")
     assert caller.turns == ["i want it. large coffee"]
+
+
+@virtual
+async def test_two_passes_that_differ_on_the_last_word_give_the_caller_longer():
+    async with call(careful=Careful("i want a latte."), latencies={"recheck": 0.1}) as caller:
+        await caller.ask("i want a lot. <unsure>")
+    assert caller.last.wait_ms >= 1100
 
 
 @virtual
@@ -181,16 +189,17 @@ async def test_speech_during_a_slow_recognition_is_kept_in_order():
     assert "waiting" in caller.cues
 
 
+@pytest.mark.parametrize(("sentences", "longest"), [(True, 5), (False, 8)])
 @virtual
-async def test_a_long_turn_is_recognised_piecewise_with_no_word_lost_or_doubled():
+async def test_a_long_turn_is_recognised_piecewise_with_no_word_lost_or_doubled(sentences, longest):
     phrases = [" ".join(f"w{n}x{m}" for m in range(5)) for n in range(10)]
     async with call() as caller:
         for phrase in phrases:
             await caller.say(phrase)
-            await caller.phone.wait(0.2)
+            await caller.phone.wait(0.5 if sentences else 0.2)  # a sentence's pause is long enough to hear its end
         await caller.answered()
     assert caller.turns == [" ".join(phrases)]
-    assert max(caller.tones.jobs) < 7
+    assert max(caller.tones.jobs) < longest
 
 
 @virtual
@@ -209,6 +218,24 @@ async def test_a_second_pass_overrules_a_doubtful_first_and_costs_a_request_only
         await caller.ask("book tuesday <unsure>")
     assert caller.turns == [second]
     assert len(model.requests) == requests
+
+
+@virtual
+async def test_a_second_pass_that_loops_leaves_the_first_standing():
+    async with call(careful=Careful("8 8 8 8", garbled=True)) as caller:
+        await caller.ask("table for eight <unsure>")
+    assert caller.turns == ["table for eight"]
+
+
+@virtual
+async def test_a_word_too_short_to_stop_playback_stops_it_without_waiting_for_the_second_pass():
+    async with call(chat=Model(COUNTING), careful=Careful("wait"), latencies={"recheck": 1.5}) as caller:
+        await caller.say("count for me")
+        await caller.hears(1)
+        began = caller.phone.now
+        await caller.say("wait <unsure>", word_s=0.06)
+        await caller.answered()
+    assert caller.phone.clears[0] - began < 0.7
 
 
 @virtual

@@ -57,6 +57,11 @@ def test_unfinished_words_get_up_to_two_seconds(text):
     assert 1.5 <= pause_needed(text, Floor(), 0.7) < 2
 
 
+@pytest.mark.parametrize("text", ["Sorry.", "Oh, wait.", "Hi."])
+def test_an_opening_word_leaves_time_for_what_it_opens(text):
+    assert pause_needed(text, Floor(), 0.7) > 1
+
+
 def test_what_the_agent_asked_decides_whether_a_short_number_is_whole():
     assert pause_needed("Four.", Floor(last_sentence="How many people?"), 0.7) == 0.7
     assert pause_needed("Four.", Floor(last_sentence="What's your number?"), 0.7) > 1.5

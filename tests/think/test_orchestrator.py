@@ -223,6 +223,16 @@ async def test_a_delegated_result_is_offered_at_the_next_silence():
 
 
 @virtual
+async def test_a_delegated_task_leaves_no_dead_air_after_its_turn():
+    async with call(shop(25, delegated=True, timeout=30)[0], Model(tool_then(use("book", day="Tuesday")))) as caller:
+        began = caller.phone.now
+        await caller.type("book")
+        await caller.phone.wait(28)
+    assert statuses(caller) == ["ok"]
+    assert caller.longest_silence(began) < 3
+
+
+@virtual
 async def test_a_model_that_only_ever_calls_tools_is_stopped():
     async with call(shop()[0], Model(use("look", what="again"))) as caller:
         await caller.type("go")

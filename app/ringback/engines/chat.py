@@ -43,7 +43,7 @@ class OpenAIChat:
         self, messages: Sequence[Message], tools: Sequence[dict[str, Any]]
     ) -> AsyncGenerator[str | ToolCall, None]:
         body = {**self._request, "messages": messages, **({"tools": tools} if tools else {})}
-        calls: dict[object, ToolCall] = {}
+        calls: dict[tuple[object, object], ToolCall] = {}
         finished = False
         try:
             # Plain dictionaries both ways: the SDK's typed route walks the whole history on the event loop.
@@ -76,9 +76,11 @@ class OpenAIChat:
         return (text.replace(self._key, "[key]") if self._key else text)[:200]
 
 
-def _gather(calls: dict[object, ToolCall], piece: dict[str, Any]) -> None:
+def _gather(calls: dict[tuple[object, object], ToolCall], piece: dict[str, Any]) -> None:
     """A tool call arrives in pieces."""
-    place = piece.get("index", piece.get("id"))
+    index, new_id = piece.get("index"), piece.get("id")
+    # Some servers give every call the same index, or none. Then a new id is all that shows a new call.
+    place = next((key for key in reversed(calls) if key[0] == index and new_id in (None, "", key[1])), (index, new_id))
     function = piece.get("function") or {}
     arguments = function.get("arguments") or ""
     so_far = calls.get(place, ToolCall("", "", ""))

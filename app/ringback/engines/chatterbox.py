@@ -79,7 +79,7 @@ class ChatterboxVoice:
             reference = _read_reference(self._reference) if self._reference else None  # before the slow part
             if not _installed():
                 raise RingbackError(
-                    "tts_backend: Chatterbox isn't installed: run pip install 'ringback[chatterbox]', or use piper"
+                    "tts_backend: Chatterbox isn't installed: run pip install '.[chatterbox]' in a clone, or use piper"
                 )
             from ringback.engines.chatterbox_model import shared_model
 

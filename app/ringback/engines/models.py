@@ -35,8 +35,8 @@ def embedder(model: str) -> Embedder:
 
 
 def audio_cache(settings: Settings, *, on_disk: bool = True) -> AudioCache:
-    folders = (settings.cache_dir / "audio", settings.data_dir / "audio") if on_disk else (None, None)
-    return AudioCache(*folders, settings.audio_cache_mb * 2**20)
+    public, scoped = (settings.cache_dir / "audio", settings.data_dir / "audio") if on_disk else (None, None)
+    return AudioCache(public, scoped, settings.audio_cache_mb * 2**20)
 
 
 def chat(settings: Settings) -> "OpenAIChat":

@@ -29,7 +29,8 @@ def word_ends(phonemes: Sequence[str], words: Sequence[Sequence[str]]) -> list[i
     anchors = {0: 0, len(alone) - 1: len(phonemes)}
     for here, there, size in SequenceMatcher(None, alone[:-1], phonemes, autojunk=False).get_matching_blocks()[:-1]:
         anchors = {here: there, here + size: there + size} | anchors
-    guesses = np.rint(np.interp(ends, *zip(*sorted(anchors.items()), strict=True))).astype(int)
+    places = sorted(anchors)
+    guesses = np.rint(np.interp(ends, places, [anchors[place] for place in places])).astype(int)
     stops = np.array([*(index for index, phoneme in enumerate(phonemes) if phoneme == " "), len(phonemes)])
     nearest = stops[np.abs(stops - guesses[:, None]).argmin(axis=1)]
     snaps = (np.abs(nearest - guesses) <= _SNAP) & ~np.isin(nearest, guesses)

@@ -4,6 +4,7 @@ import logging
 import math
 import re
 import struct
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -29,7 +30,7 @@ TOKENS_PER_S, SPARE_TOKENS = 9, 10  # a fast talker needs 7 a second; a decoder 
 MOST_HINT_TOKENS = 96  # each costs time on every turn
 NO_SPEECH, FAINT_HOPE = 0.6, 0.14  # digits and lone words often pass the first, so their confidence has a say too
 AS_EXPECTED = 0.6  # a noise read with the same hint stays under 0.5
-DOUBTFUL = 0.65  # a second pass above this confidence mends as many words as it spoils
+DOUBTFUL = 0.68  # a second pass above this confidence mends as many words as it spoils
 LONE_WORD_DOUBTFUL = 0.8  # with no context to lean on, and the hiss of "yes" and "stop" lost on the line
 _NUMBER = re.compile(r"(\d\W*){3}")  # where a wrong digit costs most, and confidence says least
 
@@ -47,21 +48,18 @@ class WhisperTranscriber:
         most = min(SPARE_TOKENS + round(TOKENS_PER_S * len(speech) / MODEL_RATE), CONTEXT // 2)
         decode = self._backend.encode(speech, cancelled)
 
-        def read(hint: str = "") -> Transcript:
+        def read(hint: str) -> Transcript:
             before = [tokenizer.sot_prev, *tokenizer.encode(f" {hint}.")[:MOST_HINT_TOKENS]] if hint else []
             prompt = [*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]
             return _transcript(decode(tokenizer, prompt, most), tokenizer)
 
-        if hints.expected:
-            heard = read(". ".join(hints.expected))
-            if heard.confidence >= AS_EXPECTED and not heard.garbled and _among(heard, hints.expected):
-                return replace(heard, doubtful=False)
-        heard = read(", ".join(hints.hotwords))
-        if not hints.hotwords or not (heard.garbled or _among(heard, hints.hotwords)):
-            return heard
-        # It may only be reading the hint back, as it does to a noise. Without the hint, is about as much said?
-        bare = read()
-        return heard if not heard.garbled and len(heard.text) <= 2 * len(bare.text) else bare
+        if not hints.expected:
+            return _with_hotwords(read, hints.hotwords)
+        heard = read(". ".join(hints.expected))
+        if heard.confidence >= AS_EXPECTED and not heard.garbled and _among(heard, hints.expected):
+            return replace(heard, doubtful=False)
+        heard = _with_hotwords(read, hints.hotwords)
+        return replace(heard, doubtful=heard.doubtful or not heard.text)  # a clipped "stop" can pass for a noise
 
     def _tokenizer(self, language: str) -> Tokenizer:
         if not self._backend.multilingual and language != "en":
@@ -70,6 +68,15 @@ class WhisperTranscriber:
             return Tokenizer(self._vocabulary, self._backend.multilingual, "transcribe", language)
         except ValueError as error:
             raise RingbackError(f"language: {error}") from error
+
+
+def _with_hotwords(read: Callable[[str], Transcript], hotwords: tuple[str, ...]) -> Transcript:
+    heard = read(", ".join(hotwords))
+    if not hotwords or not (heard.garbled or heard.confidence < DOUBTFUL or _among(heard, hotwords)):
+        return heard
+    # The hint may have put words in its mouth, as it does with a noise. Without it, is about as much said?
+    bare = read("")
+    return heard if not heard.garbled and len(heard.text) <= 2 * len(bare.text) else bare
 
 
 def _transcript(decoded: Decoded, tokenizer: Tokenizer) -> Transcript:

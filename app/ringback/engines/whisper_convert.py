@@ -131,7 +131,7 @@ def _convert(files: Files, folder: Path) -> None:
         ) from error
     tokenizer = shutil.copyfile(files("tokenizer.json"), folder / "tokenizer.json")
     ids = read_tokenizer(tokenizer).get_vocab()
-    tokens = sorted(ids, key=ids.get)
+    tokens = sorted(ids, key=ids.__getitem__)
     tokens += [f"<|{step * 0.02:.2f}|>" for step in range(config["vocab_size"] - len(tokens))]
     spec.register_vocabulary(tokens)
     spec.config.suppress_ids = config.get("suppress_tokens") or []
@@ -154,7 +154,7 @@ class _Checkpoint:
     def __init__(self, files: Files) -> None:
         found = _first_of(files, _WEIGHTS, _INDEX)
         shards = [found] if found.name == _WEIGHTS else map(files, set(read_json(found)["weight_map"].values()))
-        opened = [safe_open(shard, "numpy") for shard in shards]
+        opened: list[Any] = [safe_open(shard, "numpy") for shard in shards]
         self._shards = {name: shard for shard in opened for name in shard.keys()}  # noqa: SIM118  # not a dict
 
     def has(self, name: str) -> bool:

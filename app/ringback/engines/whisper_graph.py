@@ -65,7 +65,7 @@ class Weights:
     def quantised(self, name: str) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
         """A matrix as bytes, and what one step is worth in each row."""
         if self._arrays[name].dtype == np.int8:
-            return self._arrays[name], 1 / self.floats(f"{name}_scale")
+            return self._arrays[name], np.reciprocal(self.floats(f"{name}_scale"))
         values = self.floats(name)
         step = np.maximum(np.abs(values).max(axis=1), 1e-12) / 127
         return np.rint(values / step[:, None]).astype(np.int8), step

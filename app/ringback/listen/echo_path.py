@@ -2,6 +2,7 @@
 
 from collections import deque
 from statistics import median_low
+from typing import Any
 
 import numpy as np
 from numpy.fft import irfft, rfft
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from ringback_codecs import FRAME, Pcm
 from ringback_codecs.levels import frame_levels, rms
 
-Spectrum = NDArray[np.complex64]
+Spectrum = NDArray[np.complexfloating[Any, Any]]
 
 _BLOCK = 576  # a quick FFT size: the played samples that one frame of echo comes from
 _TAPS = _BLOCK - FRAME  # 52 ms
@@ -35,7 +36,7 @@ class EchoPath:
 
     def __init__(self, delay: int, heard: Pcm, played: Pcm, before: "EchoPath | None") -> None:
         self.delay = delay  # samples
-        self._least_leak = before._least_leak if before else _LEAST_LEAK
+        self._least_leak: float = before._least_leak if before else _LEAST_LEAK
         self._filter: Spectrum = np.zeros(_BLOCK // 2 + 1, np.complex64)
         self._known = np.zeros(_BLOCK // 2 + 1, np.float32)  # how well earlier fits pinned down each frequency
         self._memory: deque[tuple[Spectrum, Pcm]] = deque(maxlen=_MEMORY)
@@ -45,7 +46,7 @@ class EchoPath:
         self._learned = self._next_fit = self._doubt = 0  # frames
         levels = frame_levels(heard)
         for at in np.flatnonzero(levels >= 0.1 * levels.max()) * FRAME:  # quieter frames may be from before the echo
-            self._memory.append((rfft(self._source(played, at + FRAME - len(heard))), heard[at : at + FRAME]))
+            self._memory.append((rfft(self._source(played, int(at) + FRAME - len(heard))), heard[at : at + FRAME]))
         self._fit(5)
 
     def cancel(self, heard: Pcm, played: Pcm, noise_rms: float) -> tuple[Pcm, float]:

@@ -22,8 +22,9 @@ _SELDOM_LAST = phrase_set(  # but a question can end on one: "Who am I speaking 
 )
 _QUESTION_WORDS = phrase_set("what, what's, where, who, when, how, why, which, anything, something")
 _SHORT_ANSWERS = phrase_set(
-    "yes, yeah, yep, no, nope, sure, okay, correct, please, thanks, thank you, bye, goodbye, that's it, that's all"
+    "yes, yeah, yep, no, nope, sure, okay, correct, please, thanks, thank you, that's it, that's all"
 )
+_OPENERS = phrase_set("sorry, excuse me, hi, hello, hey, oh, actually, wait, hang on, hold on, listen, look")
 _DIGIT_WORDS = phrase_set("zero, oh, o, one, two, three, four, five, six, seven, eight, nine")
 _ASKS_FOR_CODE = re.compile(r"\b(number|code|address|e-?mail|spell|reference|postcode|zip)\b", re.IGNORECASE)
 _ASKS_FOR_AMOUNT = re.compile(r"\b(how (many|much|old|long)|what time|which|when)\b", re.IGNORECASE)
@@ -48,7 +49,7 @@ def pause_needed(text: str, floor: Floor, usual: float, *, sounds_finished: bool
         return max(usual, UNSURE_S)  # a "but" may follow the yes, and more of an address its first line
     if only(text, _SHORT_ANSWERS):
         return usual * COMPLETE
-    if not sounds_finished:
+    if not sounds_finished or (only(text, _OPENERS) and mark != "?"):
         return max(usual, UNSURE_S)
     return usual * COMPLETE if mark == "?" else usual
 

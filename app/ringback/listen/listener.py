@@ -127,7 +127,7 @@ class Listener:
         if verdict not in ("words", "stop"):
             if settled:
                 self._dismiss(verdict, text)
-            elif verdict == "backchannel":
+            else:
                 self._turns.release()  # a second pass can still stop the answer, but needn't hold it up
             return
         if settled:

@@ -12,6 +12,7 @@ from ringback.engines.protocols import Hints, Transcriber, Transcript
 from ringback.engines.scheduler import Scheduler, Urgency, Work
 from ringback.listen.prosody import sounds_finished
 from ringback.listen.vad import silero
+from ringback.words import words
 from ringback_codecs import RATE, Pcm
 
 FIRST_PASS_S, SECOND_PASS_S = 15.0, 2.0  # deadlines, queueing included
@@ -26,7 +27,7 @@ class Ears:
     def warm(self) -> None:
         """Blocks. A bad language or a missing voice detector stops start-up here, and not a call later."""
         silero()
-        hum = np.sin(np.arange(RATE, dtype=np.float32) / 8) / 10  # silence might never reach the model
+        hum = (np.sin(np.arange(RATE) / 8) / 10).astype(np.float32)  # silence might never reach the model
         for transcriber in filter(None, (self.quick, self.careful)):
             transcriber.transcribe(hum, self.hints, lambda: False)
 
@@ -62,6 +63,12 @@ class Recognition:
         if rechecks and ears.careful:
             with suppress(Exception):  # the first pass stands
                 second = await hear("recheck", ears.careful, Urgency.SOON, SECOND_PASS_S)
-                self.transcript = self.transcript if second.garbled else second
+                self._overrule(self.transcript, second)
             self.settled = True
             changed("recheck")
+
+    def _overrule(self, first: Transcript, second: Transcript) -> None:
+        if not second.garbled:
+            self.transcript = second
+            # Where the two differ on the last word, it was most likely cut short, and each made one up.
+            self.sounds_finished &= words(first.text)[-1:] == words(second.text)[-1:]

@@ -1,0 +1,163 @@
+"""The real base model, on synthetic speech."""
+
+import shutil
+from functools import cache
+
+import numpy as np
+import pytest
+
+from ringback.engines import models, whisper
+from ringback.engines.hub import fetch
+from ringback.engines.piper import PiperVoice
+from ringback.engines.protocols import Hints, Phrase
+from ringback.engines.whisper import WhisperTranscriber
+from ringback.engines.whisper_convert import model_folder
+from ringback.engines.whisper_cuda import CudaWhisper
+from ringback.engines.whisper_decoding import loops
+from ringback.errors import RingbackError
+from ringback.listen.prosody import FINAL
+from ringback.listen.verdict import interjections
+from ringback.settings import Settings
+from ringback.words import plain
+from ringback_codecs import RATE, samples, silence, ulaw
+from ringback_codecs.levels import gain
+
+CACHE, BASE = Settings.load().cache_dir, "openai/whisper-base"
+SENTENCE = "I would like to change the address for my delivery."
+
+
+@cache
+def voice():
+    return PiperVoice("en_GB-cori-high", CACHE, deterministic=True)
+
+
+@cache
+def spoken(text, after=""):
+    pieces = [sound.pcm for sound in voice().speak(Phrase(text, after=after), lambda: False)]
+    return np.concatenate([silence(samples(0.24)), *pieces, silence(samples(0.12))])
+
+
+def hear(pcm, model=None, cancelled=lambda: False, **hints):
+    model = model or models.transcriber(BASE, CACHE, "cpu")
+    return model.transcribe(ulaw.decode(ulaw.encode(pcm)), Hints(**hints), cancelled)
+
+
+def hiss(seconds, level):
+    return np.random.default_rng(0).normal(0, level, samples(seconds)).astype(np.float32)
+
+
+@pytest.mark.parametrize(
+    "text", ["No.", "Thank you.", SENTENCE, f"{SENTENCE} Please send the receipt to my office in the morning."]
+)
+def test_the_words_are_right_whatever_the_length(text):
+    assert plain(hear(spoken(text)).text) == plain(text)
+
+
+def test_quiet_speech_is_heard_as_well_as_loud():
+    assert plain(hear(spoken(SENTENCE) * gain(-20)).text) == plain(SENTENCE)
+
+
+@pytest.mark.parametrize("pcm", [silence(10 * RATE), hiss(10, 0.001), hiss(1, 0.05), silence(0)])
+@pytest.mark.parametrize("hotwords", [(), ("Riverside Bikes", "Shimano")])
+def test_silence_and_hiss_become_neither_thanks_nor_the_hotwords(pcm, hotwords):
+    assert hear(pcm, hotwords=hotwords).text == ""
+
+
+def test_a_noise_does_not_become_an_expected_word():
+    assert hear(hiss(0.6, 0.05), expected=interjections(["stop"])).text == ""
+
+
+def test_an_expected_word_needs_no_second_pass_and_any_other_is_still_heard():
+    stop, other = (hear(spoken(text), expected=interjections(["stop"])) for text in ("Stop.", "Next week."))
+    assert (plain(stop.text), stop.doubtful, plain(other.text)) == ("stop", False, "next week")
+
+
+def test_a_hotword_sets_the_spelling():
+    pcm = spoken("Can I speak to Katherine, please?")
+    assert "Cathryn" not in hear(pcm).text
+    assert "Cathryn" in hear(pcm, hotwords=("Cathryn",)).text
+
+
+def test_quiet_counting_stops_where_the_caller_did():
+    heard = hear(spoken(", ".join(map(str, range(1, 14))) + ".") * gain(-15))
+    assert plain(heard.text).split()[-1] in ("13", "thirteen")
+    assert len(heard.text.split()) == 13
+
+
+def test_a_number_is_always_worth_a_second_pass():
+    assert hear(spoken("My number is four one five, two six eight nine.")).doubtful
+    assert not hear(spoken(SENTENCE)).doubtful
+
+
+def test_a_fragment_is_less_final_than_a_sentence():
+    assert (
+        hear(spoken("I would like to change the", after="address")).finality < FINAL < hear(spoken(SENTENCE)).finality
+    )
+
+
+def test_a_decoder_that_outruns_its_token_cap_is_garbled(monkeypatch):
+    monkeypatch.setattr(whisper, "TOKENS_PER_S", 0)
+    monkeypatch.setattr(whisper, "SPARE_TOKENS", 4)
+    heard = hear(spoken(SENTENCE))
+    assert (plain(heard.text), heard.garbled, heard.doubtful) == ("i would like to", True, True)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "looping"),
+    [([1, 2, 3] * 8, True), ([9, *[5] * 24], True), ([5, 6] * 6, False), (list(range(60)), False)],
+)
+def test_a_loop_is_told_from_a_caller_who_repeats_themselves(tokens, looping):
+    assert loops(tokens) is looping
+
+
+def test_a_cancelled_job_stops_between_tokens():
+    answers = iter([False, False, True])
+    assert plain(hear(spoken(SENTENCE), cancelled=lambda: next(answers)).text) == "i would"
+
+
+def test_the_backend_for_gpus_hears_the_same_words(monkeypatch):
+    """It runs on the CPU here, which proves our side of it and not CUDA."""
+    monkeypatch.setattr(whisper, "CudaWhisper", lambda folder: CudaWhisper(folder, "cpu"))
+    heard = hear(spoken(SENTENCE), WhisperTranscriber(BASE, CACHE, "cuda"))
+    assert (plain(heard.text), heard.garbled, heard.finality > FINAL) == (plain(SENTENCE), False, True)
+
+
+def test_a_gpu_that_fails_stops_start_up_only_if_it_was_asked_for(monkeypatch):
+    def broken(_):
+        raise RuntimeError("libcublas.so.12 is not found")
+
+    monkeypatch.setattr(whisper, "CudaWhisper", broken)
+    monkeypatch.setattr(whisper.ctranslate2, "get_cuda_device_count", lambda: 1)
+    with pytest.raises(RingbackError, match=r"RINGBACK_DEVICE is cuda.*libcublas"):
+        WhisperTranscriber(BASE, CACHE, "cuda")
+    assert plain(hear(spoken("No."), WhisperTranscriber(BASE, CACHE, "auto")).text) == "no"
+
+
+def test_a_checkpoint_folder_is_converted_and_the_result_can_be_named_in_turn(tmp_path):
+    for name in ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors"):
+        (tmp_path / name).symlink_to(fetch("openai/whisper-tiny", name))
+    converted = model_folder(str(tmp_path), tmp_path / "cache")
+    assert plain(hear(spoken("Thank you."), WhisperTranscriber(str(converted), tmp_path, "cpu")).text) == "thank you"
+
+
+def test_a_faster_whisper_name_finds_the_model():
+    model_folder(BASE, CACHE)
+    assert model_folder("base", CACHE) == model_folder(BASE, CACHE)
+
+
+@pytest.mark.parametrize("size", [0, 3, 5000])
+def test_a_model_that_was_cut_short_is_named(tmp_path, size):
+    shutil.copy(model_folder(BASE, CACHE) / "tokenizer.json", tmp_path)
+    with (model_folder(BASE, CACHE) / "model.bin").open("rb") as whole:
+        (tmp_path / "model.bin").write_bytes(whole.read(size))
+    with pytest.raises(RingbackError, match=r"model\.bin is not a whole Whisper model"):
+        WhisperTranscriber(str(tmp_path), tmp_path, "cpu")
+
+
+def test_an_unknown_model_an_empty_folder_and_an_unknown_language_are_named(tmp_path):
+    with pytest.raises(RingbackError, match="no Whisper model 'enormous'"):
+        WhisperTranscriber("enormous", tmp_path)
+    with pytest.raises(RingbackError, match=r"has no config\.json"):
+        WhisperTranscriber(str(tmp_path), tmp_path)
+    with pytest.raises(RingbackError, match="language: 'english'"):
+        hear(spoken("No."), language="english")
