@@ -1,5 +1,6 @@
 """A finished turn's receipt."""
 
+import math
 from collections.abc import Iterable
 from typing import Literal
 
@@ -37,7 +38,10 @@ def _stages(times: dict[str, float]) -> dict[str, int]:
     if "caller" not in times or "playout" not in times:
         return {}
     stages, reached = {}, ms(times["caller"])
-    for stage in STAGES:
+    order = list(STAGES)
+    if times.get("recheck", math.inf) <= times.get("memory", 0):  # it changed the words, and the answer began again
+        order.insert(order.index("memory"), order.pop(order.index("recheck")))
+    for stage in order:
         if stage in times:
             stages[stage] = max(0, ms(min(times[stage], times["playout"])) - reached)
             reached += stages[stage]

@@ -221,6 +221,13 @@ async def test_a_second_pass_overrules_a_doubtful_first_and_costs_a_request_only
 
 
 @virtual
+async def test_the_receipt_charges_a_second_pass_that_changed_the_words_for_its_time():
+    async with call(careful=Careful("my debit card"), latencies={"recheck": 0.5}) as caller:
+        await caller.ask("my david cod <unsure>")
+    assert (caller.last.stages_ms["recheck"], caller.last.stages_ms["memory"]) == (500, 0)
+
+
+@virtual
 async def test_a_second_pass_that_loops_leaves_the_first_standing():
     async with call(careful=Careful("8 8 8 8", garbled=True)) as caller:
         await caller.ask("table for eight <unsure>")

@@ -11,17 +11,16 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 from functools import partial
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar, get_args
 
 from ringback.engines.protocols import Cancelled
 
 T = TypeVar("T")
 Work = Literal["recognise", "recheck", "speak", "embed", "load"]
 
-# A lane runs one job at a time, which also keeps a shared model to one thread. Recognition has a lane of its own
-# because a Whisper job is long and can't be stopped, and speech that waited behind one would break off mid-word.
-_LANES: dict[Work, str] = {"recognise": "hear", "recheck": "hear", "speak": "speak", "embed": "embed", "load": "load"}
-_NICENESS = {"hear": 5}  # on a busy core, audio frames and speech go before recognition
+# Each kind of work has a lane that runs one job at a time, which also keeps a shared model to one thread. They don't
+# share one because Whisper's encoder can't be stopped, and speech that waited behind it would break off mid-word.
+_NICENESS = {"recognise": 5, "recheck": 12}  # on a busy core, audio frames and speech go first
 MOST_WAITING = 256
 
 
@@ -47,13 +46,13 @@ class LaneScheduler(ABC):
     """The queueing. A subclass says where a job runs once its turn has come."""
 
     def __init__(self) -> None:
-        self._lanes = {name: _Lane() for name in _LANES.values()}
+        self._lanes = {work: _Lane() for work in get_args(Work)}
 
     async def run(self, work: Work, job: Callable[[Cancelled], T], urgency: Urgency = Urgency.WAITING) -> T:
-        return await self._lanes[_LANES[work]].run(partial(self._start, work, job), urgency)
+        return await self._lanes[work].run(partial(self._start, work, job), urgency)
 
     def backlog(self, work: Work) -> int:
-        lane = self._lanes[_LANES[work]]
+        lane = self._lanes[work]
         return lane.busy + sum(not turn.done() for *_, turn in lane.waiting)
 
     @abstractmethod
@@ -73,7 +72,7 @@ class ThreadScheduler(LaneScheduler):
             thread.shutdown(wait=False, cancel_futures=True)
 
     def _start(self, work: Work, job: Callable[[Cancelled], T], cancelled: Cancelled) -> asyncio.Future[T]:
-        return asyncio.wrap_future(self._threads[_LANES[work]].submit(job, cancelled))
+        return asyncio.wrap_future(self._threads[work].submit(job, cancelled))
 
 
 class _Lane:

@@ -18,7 +18,7 @@ from ringback.engines.whisper_cpu import CpuWhisper
 from ringback.engines.whisper_cuda import CudaWhisper
 from ringback.engines.whisper_decoding import CONTEXT, MODEL_RATE, WINDOW_S, Backend, Decoded
 from ringback.errors import RingbackError
-from ringback.words import only, plain, words
+from ringback.words import only, plain
 from ringback_codecs import RATE, Pcm
 from ringback_codecs.resample import resample
 
@@ -30,8 +30,8 @@ TOKENS_PER_S, SPARE_TOKENS = 9, 10  # a fast talker needs 7 a second; a decoder 
 MOST_HINT_TOKENS = 96  # each costs time on every turn
 NO_SPEECH, FAINT_HOPE = 0.6, 0.14  # digits and lone words often pass the first, so their confidence has a say too
 AS_EXPECTED = 0.6  # a noise read with the same hint stays under 0.5
-DOUBTFUL = 0.68  # a second pass above this confidence mends as many words as it spoils
-LONE_WORD_DOUBTFUL = 0.8  # with no context to lean on, and the hiss of "yes" and "stop" lost on the line
+DOUBTFUL = 0.85  # a second pass above this confidence mends as many words as it spoils
+UNSURE_WITH_HINT = 0.7
 _NUMBER = re.compile(r"(\d\W*){3}")  # where a wrong digit costs most, and confidence says least
 
 
@@ -72,7 +72,7 @@ class WhisperTranscriber:
 
 def _with_hotwords(read: Callable[[str], Transcript], hotwords: tuple[str, ...]) -> Transcript:
     heard = read(", ".join(hotwords))
-    if not hotwords or not (heard.garbled or heard.confidence < DOUBTFUL or _among(heard, hotwords)):
+    if not hotwords or not (heard.garbled or heard.confidence < UNSURE_WITH_HINT or _among(heard, hotwords)):
         return heard
     # The hint may have put words in its mouth, as it does with a noise. Without it, is about as much said?
     bare = read("")
@@ -83,7 +83,7 @@ def _transcript(decoded: Decoded, tokenizer: Tokenizer) -> Transcript:
     text, confidence = tokenizer.decode(decoded.tokens).strip(), math.exp(decoded.logprob)
     if decoded.no_speech > NO_SPEECH and confidence * (1 - decoded.no_speech) < FAINT_HOPE:
         return Transcript("")
-    sure = confidence >= (DOUBTFUL if len(words(text)) > 1 else LONE_WORD_DOUBTFUL) and not _NUMBER.search(text)
+    sure = confidence >= DOUBTFUL and not _NUMBER.search(text)
     # It rounds any fragment off with a full stop, but is far less sure of that one than of a real one.
     finality = math.exp(decoded.last_logprob) if text.endswith((".", "?", "!")) else 0
     return Transcript(text, confidence, not (sure and decoded.ended), not decoded.ended, finality)

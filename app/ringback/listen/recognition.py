@@ -57,7 +57,8 @@ class Recognition:
             self.transcript, self.failure = Transcript(""), repr(error)
         self.sounds_finished = sounds_finished(self._speech, self.transcript.finality)
         # Under backlog a second pass would cost other callers more than it gives this one.
-        rechecks = ears.careful and self.transcript.doubtful and not scheduler.backlog("recheck")
+        crowded = scheduler.backlog("recognise") or scheduler.backlog("recheck") > 1  # one may be ours, and ending
+        rechecks = ears.careful and self.transcript.doubtful and not crowded
         self.settled = not rechecks
         changed("recognition")
         if rechecks and ears.careful:
