@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ringback.think.tools.tool import ToolContext, ToolError
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads it once, when it is imported
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # likewise; its idle threads spin on the cores that hear and speak
 
 __all__ = ["Agent", "RingbackError", "ToolContext", "ToolError", "create_app"]
 

@@ -20,6 +20,7 @@ class Hints:
     language: str = "en"
     hotwords: tuple[str, ...] = ()
     expected: tuple[str, ...] = ()  # the whole clip is quite likely one of these
+    draft: str = ""  # what another model heard. It can make a transcript quicker, and never changes it.
 
 
 @dataclass(frozen=True)

@@ -47,11 +47,12 @@ class WhisperTranscriber:
         speech = resample(pcm[: WINDOW_S * RATE], RATE, MODEL_RATE)
         most = min(SPARE_TOKENS + round(TOKENS_PER_S * len(speech) / MODEL_RATE), CONTEXT // 2)
         decode = self._backend.encode(speech, cancelled)
+        draft = tokenizer.encode(f" {hints.draft}") if hints.draft else []
 
         def read(hint: str) -> Transcript:
             before = [tokenizer.sot_prev, *tokenizer.encode(f" {hint}.")[:MOST_HINT_TOKENS]] if hint else []
             prompt = [*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]
-            return _transcript(decode(tokenizer, prompt, most), tokenizer)
+            return _transcript(decode(tokenizer, prompt, most, draft), tokenizer)
 
         if not hints.expected:
             return _with_hotwords(read, hints.hotwords)

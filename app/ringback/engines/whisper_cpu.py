@@ -8,7 +8,7 @@ into a few that stand for the rest. A clip's own frames are then all that is enc
 import math
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from ringback.engines import whisper_graph
 from ringback.engines.protocols import Cancelled
 from ringback.engines.whisper_convert import cache_path, read_json
-from ringback.engines.whisper_decoding import MODEL_RATE, WINDOW_S, Decode, Decoded, loops
+from ringback.engines.whisper_decoding import CONTEXT, MODEL_RATE, WINDOW_S, Decode, Decoded, loops, rest_of
 from ringback.engines.whisper_graph import HEAD_SIZE
 from ringback_codecs import Pcm
 
@@ -37,6 +37,7 @@ _FIRST_SILENT = 200  # the summary leaves out the window's start, where the clip
 _CLUSTERS = 64  # 256 are no more accurate
 _ROUNDS = 5  # of k-means, which has all but settled by then
 _MOST_THREADS = 4  # a token's matrices are too small to share among more
+_MOST_AHEAD = 6  # tokens of a draft that has been wrong once: together they cost about half a run more
 _MULTILINGUAL_TOKENS = 51865
 
 
@@ -71,21 +72,22 @@ class CpuWhisper:
         return list(self._encoder.run(None, {**inputs, **past, **_biases(silence, frames)}))
 
     def _decode(
-        self, audio: dict[str, Floats], cancelled: Cancelled, tokenizer: Tokenizer, prompt: list[int], most: int
+        self,
+        audio: dict[str, Floats],
+        cancelled: Cancelled,
+        tokenizer: Tokenizer,
+        prompt: list[int],
+        most: int,
+        draft: list[int],
     ) -> Decoded:
         tokens: list[int] = []
-        past = [self._no_past] * 2 * self._decoder_layers
-        new, rows = prompt, [prompt.index(tokenizer.sot), len(prompt) - 1]
         logprobs: list[float] = []
-        no_speech = 1.0
+        no_speech, steps = 1.0, self._steps(audio, prompt, prompt.index(tokenizer.sot), tokens, draft[:most])
         while len(tokens) < most and not loops(tokens) and not cancelled():
-            place = past[0].shape[2]
-            embedded = self._weights.floats("decoder/embeddings/weight", new) + self._places[place : place + len(new)]
-            inputs = {"tokens": embedded[None], "rows": np.array(rows, np.int64)}
-            logits, *past = self._decoder.run(None, {**inputs, **audio, **_numbered("past", past)})
-            scores = logits[0, -1]
             if not tokens:
-                no_speech = math.exp(_logprob(logits[0, 0], tokenizer.no_speech))
+                no_speech = math.exp(_logprob(next(steps), tokenizer.no_speech))
+            scores = next(steps)
+            if not tokens:
                 scores[[*tokenizer.encode(" "), tokenizer.eot]] = -np.inf
             elif tokenizer.decode(tokens[-1:])[-1:].isdigit():  # once it writes "4, 7, 8," it can't stop counting
                 scores[tokenizer.encode(",")] = -np.inf
@@ -96,8 +98,31 @@ class CpuWhisper:
             if token == tokenizer.eot:
                 return Decoded(tokens, fmean(logprobs), sum(logprobs[-2:]), no_speech, ended=True)
             tokens.append(token)
-            new, rows = [token], [0]
         return Decoded(tokens, fmean(logprobs or [0]), -math.inf, no_speech, ended=False)
+
+    def _steps(
+        self, audio: dict[str, Floats], prompt: list[int], start: int, tokens: list[int], draft: list[int]
+    ) -> Iterator[Floats]:
+        """The logits after the prompt's token at `start`, and then those that follow `tokens` as it is added to.
+
+        A run's cost is mostly that of reading the weights, so it also takes the draft's next tokens. Their logits
+        serve for as long as the same tokens are chosen.
+        """
+        past, new, extra = [self._no_past] * 2 * self._decoder_layers, prompt, [start]
+        while True:
+            place = past[0].shape[2]
+            ahead = rest_of(draft, tokens)[: min(_MOST_AHEAD if tokens else len(draft), CONTEXT - place - len(new))]
+            fed = [*new, *ahead]
+            embedded = self._weights.floats("decoder/embeddings/weight", fed) + self._places[place : place + len(fed)]
+            inputs = {"tokens": embedded[None], "rows": np.array([*extra, *range(len(new) - 1, len(fed))], np.int64)}
+            logits, *past = self._decoder.run(None, {**inputs, **audio, **_numbered("past", past)})
+            yield from logits[0, : len(extra) + 1]
+            for guess, scores in zip(ahead, logits[0, len(extra) + 1 :], strict=True):
+                if tokens[-1] != guess:
+                    break
+                yield scores
+            past = [np.ascontiguousarray(half[:, :, : len(prompt) + len(tokens) - 1]) for half in past]
+            new, extra = tokens[-1:], []
 
     def _kept_summary(self, model: Path, cache_dir: Path) -> Floats:
         identity = model.resolve(), model.stat().st_mtime_ns, _SILENCE, _FIRST_SILENT, _CLUSTERS

@@ -26,7 +26,13 @@ class CudaWhisper:
         return partial(self._decode, encoded, cancelled)
 
     def _decode(
-        self, encoded: ctranslate2.StorageView, cancelled: Cancelled, _: Tokenizer, prompt: list[int], most: int
+        self,
+        encoded: ctranslate2.StorageView,
+        cancelled: Cancelled,
+        _: Tokenizer,
+        prompt: list[int],
+        most: int,
+        _draft: list[int],
     ) -> Decoded:
         if cancelled():
             return Decoded([], 0.0, 0.0, 1.0, ended=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Protocol
 
 from faster_whisper.tokenizer import Tokenizer
@@ -27,7 +28,7 @@ class Decoded:
     ended: bool  # False when the decoder looped, or was stopped
 
 
-Decode = Callable[[Tokenizer, list[int], int], Decoded]  # given a prompt and the most tokens to write
+Decode = Callable[[Tokenizer, list[int], int, list[int]], Decoded]  # a prompt, the most tokens to write, and a draft
 
 
 class Backend(Protocol):
@@ -45,3 +46,9 @@ def loops(tokens: Sequence[int]) -> bool:
         if span <= len(tokens) and tokens[-span:-period] == tokens[period - span :]:
             return True
     return False
+
+
+def rest_of(draft: Sequence[int], tokens: Sequence[int]) -> list[int]:
+    """The part of `draft` that most likely follows `tokens`: where they differ, one token is taken to stand for one."""
+    *runs, _ = SequenceMatcher(None, tokens, draft, autojunk=False).get_matching_blocks()
+    return list(draft[len(tokens) + (runs[-1].b - runs[-1].a if runs else 0) :])

@@ -45,9 +45,10 @@ class Recognition:
         self, ears: Ears, scheduler: Scheduler, changed: Callable[[str], None], expected: tuple[str, ...]
     ) -> None:
         """`changed` is told the name of each stage as it ends."""
-        hints = replace(ears.hints, expected=expected)
 
         async def hear(work: Work, transcriber: Transcriber, urgency: Urgency, deadline: float) -> Transcript:
+            draft = self.transcript.text if self.transcript and not self.transcript.garbled else ""
+            hints = replace(ears.hints, expected=expected, draft=draft)
             async with asyncio.timeout(deadline):
                 return await scheduler.run(work, partial(transcriber.transcribe, self.pcm, hints), urgency)
 

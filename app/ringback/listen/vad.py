@@ -14,6 +14,9 @@ from ringback_codecs.framing import Framer
 from ringback_codecs.resample import Resampler
 
 SILERO_RATE, SILERO_WINDOW, SILERO_CONTEXT = 16000, 512, 64
+# Silero tunes itself to the last voice, and then misses a softer word. So it starts afresh in each long pause.
+FORGET_AFTER, QUIET = 45, 0.1  # windows, which make 1.4 s; and the probability that they stay under
+_FRESH = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
 
 
 @cache
@@ -36,7 +39,8 @@ class VoiceDetector:
         self._resampler = Resampler(RATE, SILERO_RATE, quick=True)
         self._windows = Framer(SILERO_WINDOW)
         self._context = silence(SILERO_CONTEXT)
-        self._state = {"h": np.zeros((1, 1, 128), np.float32), "c": np.zeros((1, 1, 128), np.float32)}
+        self._state = dict(_FRESH)
+        self._quiet = 0  # windows since the last of speech
         self._probability = 0.0
 
     def detect(self, frame: Pcm) -> tuple[bool, float]:
@@ -45,5 +49,8 @@ class VoiceDetector:
             audio = np.concatenate([self._context, window])[None]
             probability, self._state["h"], self._state["c"] = silero().run(None, {"input": audio, **self._state})
             self._context, self._probability = window[-SILERO_CONTEXT:], float(probability.flat[0])
+            self._quiet = self._quiet + 1 if self._probability < QUIET else 0
+            if self._quiet == FORGET_AFTER:
+                self._state = dict(_FRESH)
         pcm16 = (np.clip(frame, -1, 1) * 32767).astype("<i2")
         return self._webrtc.is_speech(pcm16.tobytes(), RATE), self._probability
