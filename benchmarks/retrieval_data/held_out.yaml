@@ -195,3 +195,96 @@ dentist:
     - Do you make mouth guards?
     - How much is a bridge?
     - Are you hiring hygienists?
+vet:
+  48 Elm Lane: ["Where's the clinic?", "What's your address?"]
+  parking spaces: ["Is there anywhere to park?", "Can I leave my car outside?"]
+  6:30 p.m.: ["What time do you close on Wednesday?", "What are your opening hours?"]
+  9 a.m. to 1 p.m.: ["Are you open Saturdays?"]
+  closed on Sunday: ["Can I come in on a Sunday?"]
+  Valley Animal Hospital: ["Who do I call if there's an emergency overnight?"]
+  on our website: ["How do I make an appointment?", "Can I book online?"]
+  $58: ["How much is a consultation?", "What does it cost to see the vet?"]
+  $25 fee: ["Is there a charge if I don't show up for my appointment?"]
+  Home visits: ["Do you do house calls?", "Can the vet come to my home?"]
+  guinea pigs: ["Do you see rabbits?", "What kinds of animals do you treat?"]
+  reptiles: ["Can you look at my bird?"]
+  in a carrier: ["Does my cat have to be in a carrier?"]
+  eight weeks old: ["How old does a puppy need to be for its first shots?", "When can my kitten be vaccinated?"]
+  $48: ["How much is the yearly booster?"]
+  reminder: ["Will you remind me when the vaccination's due?"]
+  $35: ["How much to get my dog microchipped?"]
+  $15: ["Can you clip my dog's nails?"]
+  $280: ["What do you charge for teeth cleaning?"]
+  $110: ["I need a health certificate to take my dog abroad."]
+  Flea and worm: ["Do you sell flea treatment?"]
+  $120: ["How much is it to get a cat neutered?"]
+  must not eat: ["Can my dog eat before his surgery?", "Does she need to fast before the operation?"]
+  same afternoon: ["When can he come home after the operation?"]
+  after ten days: ["When do the stitches get removed?"]
+  two working days: ["How long does a prescription refill take?"]
+  unused medicine: ["Can I return medication that we didn't use?"]
+  card or cash: ["Do you take credit cards?"]
+  six months: ["Can I pay a big bill in installments?"]
+  pet insurers: ["Do you accept pet insurance?"]
+  cremation: ["Do you offer cremation?", "How long until I get the ashes back?"]
+  nothing:
+    - Do you do boarding while I'm on holiday?
+    - Do you offer grooming?
+    - How much is an X-ray?
+    - Are you hiring?
+    - Do you sell dog food?
+    - Do you run puppy training classes?
+    - What's the weather like tomorrow?
+    - Who won the football last night?
+    - I'd like to order a large pizza.
+    - How do I reset my router?
+    - What's the capital of Australia?
+    - Can you recommend a good plumber?
+    - When is the next train to Boston?
+    - What's the price of gold?
+storage:
+  900 Canal Street: ["Where are you located?", "Which exit do I take to get to you?"]
+  $49: ["How much is your smallest unit?", "What does a small unit cost per month?"]
+  one-bedroom: ["What size do I need for a one-bedroom apartment?"]
+  $170: ["What's the price of a large unit?"]
+  Climate-controlled: ["Do you have temperature controlled storage?"]
+  outdoor yard: ["Can I store my boat with you?", "Do you have space for a caravan?"]
+  half price: ["Is there a deal on the first month?"]
+  15% off: ["Do you give a military discount?"]
+  6 a.m. to 11 p.m.: ["What hours can I get into my unit?", "How late can I access my storage?"]
+  9 to 5: ["When is the office open?"]
+  reset it: ["I've forgotten my gate code.", "What if I can't remember the code for the gate?"]
+  two other people: ["Can somebody else get into my unit for me?"]
+  CCTV: ["Do you have security cameras?", "How secure is the place?"]
+  must be insured: ["Do I need insurance?"]
+  $9 a month: ["How much is your insurance?"]
+  photo ID: ["What documents do I need to sign up?"]
+  no deposit: ["Do I have to put down a deposit?"]
+  two weeks: ["What's the shortest time I can rent for?"]
+  borrow our van: ["Do you have a van I could use?"]
+  Trolleys: ["Are there trolleys for moving my stuff?"]
+  bubble wrap: ["Can I buy packing boxes there?"]
+  fireworks: ["What am I not allowed to store?", "Can I keep a gas bottle in there?"]
+  live or sleep: ["Could I sleep in my unit?"]
+  electrical outlets: ["Is there power in the units?"]
+  direct debit: ["When is the rent due?"]
+  $20 fee: ["What happens if I pay late?"]
+  seven days: ["How much notice do I have to give to leave?"]
+  unused days: ["Do I get a refund if I move out mid-month?"]
+  bigger or smaller: ["Can I change to a larger unit later?"]
+  sign for parcels: ["Will you accept a delivery for me?"]
+  nothing:
+    - Do you have a branch in Denver?
+    - Is there wifi on site?
+    - Do you have a forklift?
+    - Can you shred my old documents?
+    - Is there a toilet I can use?
+    - Do you buy used furniture?
+    - Tell me a joke.
+    - How do I cook rice?
+    - I need to see a dentist.
+    - What's on at the cinema tonight?
+    - Who is the prime minister?
+    - How much is a flight to Paris?
+    - My laptop won't turn on.
+    - What's twelve times fourteen?

@@ -212,3 +212,87 @@ dentist:
     - Do you speak Spanish?
     - What's the dentist's name?
     - Do you remove tattoos?
+hotel:
+  5 Quay Road: ["What's the address?", "Where are you?", "How far are you from the train station?"]
+  24 rooms: ["How many rooms do you have?"]
+  starts at 3 p.m.: ["What time can I check in?", "How early can I get into my room?"]
+  by 11 a.m.: ["When is checkout?", "What time do I have to be out of the room?"]
+  $30: ["Can I get a late checkout?"]
+  around the clock: ["Is the front desk open all night?"]
+  store your luggage: ["Can I leave my bags with you?", "Do you have luggage storage?"]
+  airport shuttle: ["How do I get there from the airport?", "Do you do airport transfers?"]
+  $18: ["Is there parking?", "How much does it cost to park?"]
+  chargers: ["Can I charge my EV?"]
+  air conditioning: ["Are the rooms air conditioned?", "Is there a safe in the room?"]
+  Wi-Fi: ["Do you have wifi?", "Do I have to pay for internet?"]
+  hair dryers: ["Can I get a hairdryer?"]
+  wheelchairs: ["Do you have accessible rooms?", "Is there an elevator?"]
+  under six: ["Do kids stay for free?"]
+  extra bed: ["Can we get a crib for the baby?", "How much is an additional bed?"]
+  Dogs are welcome: ["Can I bring my dog?", "Are you pet friendly?"]
+  take cats: ["Do you allow cats?"]
+  7 to 10: ["What time is breakfast?"]
+  $16: ["How much is breakfast?"]
+  vegan: ["Do you have gluten free options?"]
+  until midnight: ["When does the bar close?"]
+  Room service: ["How late can I order food to my room?"]
+  indoor pool: ["Do you have a swimming pool?", "What are the pool hours?"]
+  Laundry: ["Can I get my clothes washed?"]
+  meeting room: ["Do you have a conference room?"]
+  Smoking is not: ["Can I smoke in my room?"]
+  $140: ["How much is a double room?", "What are your room rates?"]
+  $260: ["What does the suite cost?"]
+  minimum stay: ["Can I stay just one night in August?"]
+  deposit of one night: ["Do I need to pay anything up front?", "Is a deposit required?"]
+  Mastercard: ["Do you take credit cards?", "Can I pay by cheque?"]
+  48 hours: ["What's your cancellation policy?", "Can I cancel my booking for free?"]
+  10% discount: ["Is there a group rate?"]
+  three months: ["I left my jacket in the room.", "Do you have a lost and found?"]
+  nothing:
+    - Do you have a gym?
+    - Is there a spa?
+    - Do you host weddings?
+    - Can I rent a bicycle?
+    - Do the rooms have a balcony?
+    - Do you sell gift vouchers?
+    - How much is dinner?
+    - Is there a golf course nearby?
+    - Will it rain this weekend?
+    - Sing me a song.
+    - How tall is Mount Everest?
+    - I need my car's oil changed.
+    - How much does an iPhone cost?
+    - What time does the bank open?
+    - Can you help with my tax return?
+    - Who wrote Hamlet?
+gym:
+  5:30 a.m.: ["What time do you open on Tuesday?", "What are your hours?"]
+  7 a.m. to 8 p.m.: ["When do you close on Saturday?"]
+  8 a.m. to 4 p.m.: ["Are you open Sundays?"]
+  $45: ["How much does it cost to be a member?", "Is there a sign-up fee?"]
+  $32: ["Do you have a student discount?", "Is it cheaper for seniors?"]
+  day pass: ["Can I pay for just one day?"]
+  at least 16: ["How old do you have to be to join?", "Is there an age limit?"]
+  free trial: ["Can I try it out first?"]
+  30 days: ["How do I cancel my membership?"]
+  freeze: ["Can I pause my membership while I'm away?"]
+  one guest: ["Can I bring a friend?"]
+  yoga: ["What classes do you offer?", "Do you do yoga?"]
+  in the app: ["Do I have to book classes?"]
+  $55: ["How much is a personal trainer?"]
+  padlock: ["Do you have lockers?"]
+  Towels: ["Do you provide towels?"]
+  sauna: ["Is there a sauna?", "Can I take a shower there?"]
+  crèche: ["Do you have childcare?"]
+  costs $5.: ["I lost my card."]
+  nothing:
+    - Do you have a swimming pool?
+    - Do you sell protein shakes?
+    - Is there parking?
+    - How much is a massage?
+    - Do you have squash courts?
+    - What's the exchange rate for euros?
+    - I'd like to book a table for two.
+    - When does the post office close?
+    - What's a good movie to watch?
+    - How do I cancel my Netflix?
