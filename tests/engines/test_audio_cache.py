@@ -21,6 +21,11 @@ def start(tmp_path):
     return lambda: AudioCache(tmp_path / "public", tmp_path / "scoped", ROOM_FOR_TWO)
 
 
+def render(cache, scope):
+    assert cache.get("v", HELLO, scope) is None
+    cache.put("v", HELLO, SOUND, scope)
+
+
 def same(sound):
     return sound.word_ends == SOUND.word_ends and np.array_equal(sound.pcm, SOUND.pcm)
 
@@ -44,10 +49,37 @@ def test_the_voice_the_scope_and_all_of_the_phrase_are_in_the_key(start):
 
 
 def test_scoped_audio_is_only_in_the_scoped_folder_and_only_for_its_speaker(start, tmp_path):
-    start().put("v", HELLO, SOUND, "../ada")
-    assert [path.parent.name for path in tmp_path.rglob("*") if path.is_file()] == ["scoped"]
+    render(start(), "../ada")
+    assert [path.parent.parent.name for path in tmp_path.rglob("*") if path.is_file()] == ["scoped"]
     assert same(start().get("v", HELLO, "../ada"))
     assert start().get("v", HELLO, "bob") is start().get("v", HELLO) is None
+
+
+@pytest.mark.parametrize("on_disk", [True, False])
+def test_erasing_a_speaker_leaves_everyone_else(start, on_disk):
+    server = start() if on_disk else AudioCache(None, None, 2 * ROOM_FOR_TWO)
+    for scope in ("ada", "bob", ""):
+        render(server, scope)
+        assert same(server.get("v", HELLO, scope))
+    (start() if on_disk else server).erase("ada")
+    assert server.peek("v", HELLO, "ada") is server.get("v", HELLO, "ada") is None
+    assert same(server.get("v", HELLO, "bob"))
+    assert same(server.get("v", HELLO))
+
+
+def test_audio_that_was_being_rendered_during_an_erase_is_not_kept(start, tmp_path):
+    server = start()
+    assert server.get("v", HELLO, "ada") is None
+    start().erase("ada")
+    server.put("v", HELLO, SOUND, "ada")
+    assert not list((tmp_path / "scoped").iterdir())
+    assert server.get("v", HELLO, "ada") is None
+
+
+def test_all_speakers_share_one_cap(start, tmp_path):
+    for scope in ("ada", "bob", "cy"):
+        render(start(), scope)
+    assert len(list(tmp_path.rglob("*.sound"))) == 2
 
 
 def test_with_no_scoped_folder_scoped_audio_stays_in_memory(tmp_path):

@@ -11,10 +11,12 @@ from ringback.errors import RingbackError
 
 if TYPE_CHECKING:
     from ringback.agent import Agent
+    from ringback.memory.protocol import Entry
     from ringback.settings import Settings
     from ringback.speak.sounds import Sounds
 
 LONGEST_TEXT = 3000
+FULL = 0.95  # of the cache: past this, the next sentence could push out the first
 
 
 def say(
@@ -35,7 +37,7 @@ def say(
         raise RingbackError(f"the text has {len(text)} characters, and the limit is {LONGEST_TEXT}")
     settings = Settings.load()
     speaker = load_agents(agent or settings.agent)[0]
-    sounds, _ = _sounds(speaker, settings)
+    sounds, *_ = _sounds(speaker, settings)
     if not (items := sounds.items(speaker, text)):
         raise RingbackError(f"there is nothing to say in {text!r}")
     pieces = []
@@ -51,35 +53,38 @@ def say(
 
 
 def warm(agent: AgentOption = None) -> None:
-    """Render all of an agent's fixed sentences into the audio cache."""
+    """Render an agent's fixed sentences, and each variant of its answers, into the audio cache."""
     from rich.progress import track
 
     from ringback.loading import load_agents
     from ringback.settings import Settings
 
-    settings = Settings.load()
+    settings, used = Settings.load(), 0
     for speaker in load_agents(agent or settings.agent):
-        sounds, texts = _sounds(speaker, settings)
-        phrases = sounds.phrases(speaker, texts)
-        missing = [phrase for phrase in phrases if not sounds.cache.get(sounds.voice.key, phrase)]
-        for phrase in track(missing, speaker.slug, transient=True):
-            sounds.prerender(phrase)
-        typer.echo(f"{speaker.slug}: {len(phrases)} sentences are in the cache, {len(missing)} of them new.")
+        sounds, texts, entries = _sounds(speaker, settings)
+        phrases = list(dict.fromkeys([*sounds.phrases(speaker, texts), *sounds.approved_phrases(speaker, entries)]))
+        done = new = 0
+        for phrase in track(phrases, speaker.slug, transient=True):
+            if used > FULL * sounds.cache.limit_bytes:
+                break
+            new += not sounds.cache.get(sounds.voice.key, phrase)
+            used += sounds.prerender(phrase)
+            done += 1
+        typer.echo(f"{speaker.slug}: {done} sentences are in the cache, {new} of them new.")
+        if done < len(phrases):
+            raise RingbackError(f"{len(phrases) - done} more don't fit: raise RINGBACK_AUDIO_CACHE_MB to keep them all")
 
 
-def _sounds(agent: "Agent", settings: "Settings") -> "tuple[Sounds, list[str]]":
-    """With every text that the agent says word for word."""
+def _sounds(agent: "Agent", settings: "Settings") -> "tuple[Sounds, list[str], list[Entry]]":
+    """With every text that the agent says word for word, and its knowledge."""
     from ringback.engines import models
-    from ringback.engines.scheduler import ThreadScheduler
-    from ringback.memory.embedded import EmbeddedMemory
+    from ringback.memory.brain import Brain
     from ringback.memory.knowledge import read_knowledge
     from ringback.speak.sounds import fixed_texts, load_sounds
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ringback").setLevel(logging.INFO)
     entries = read_knowledge(agent.knowledge) if agent.knowledge else []
-    replies = EmbeddedMemory(
-        entries, models.embedder(settings.embedder), ThreadScheduler(), agent.name
-    ).fixed_sentences()
+    replies = Brain(entries, agent.name).fixed_sentences()
     sounds = load_sounds(agent, *models.voices(agent, settings), models.audio_cache(settings), replies)
-    return sounds, [*fixed_texts(agent), *replies]
+    return sounds, [*fixed_texts(agent), *replies], entries

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import os
+import shutil
 import tempfile
 import threading
 from collections import OrderedDict
@@ -14,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from ringback.engines.protocols import Phrase, Sound
+from ringback.errors import RingbackError
 
 log = logging.getLogger(__name__)
 
@@ -23,15 +25,18 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 class AudioCache:
-    """Audio with a `scope` belongs to one speaker, and reaches the disk only in `scoped_dir`.
+    """Audio with a `scope` belongs to one speaker, and reaches the disk only in their own folder in `scoped_dir`.
 
-    `limit_bytes` caps each folder. The disk is the only index, so several processes can share one.
+    It is then kept nowhere else, so that any process can erase it. `get` makes that folder and `put` doesn't, so what
+    was being rendered during an `erase` is not stored after it.
+
+    `limit_bytes` caps each of the two. The disk is the only index, so several processes can share one.
     """
 
     def __init__(self, public_dir: Path | None, scoped_dir: Path | None, limit_bytes: int) -> None:
         self._public_dir = public_dir
         self._scoped_dir = scoped_dir
-        self._limit_bytes = limit_bytes
+        self.limit_bytes = limit_bytes
         self._memory: OrderedDict[str, Sound] = OrderedDict()
         self._memory_bytes = 0
         self._peeked: set[str] = set()  # used since their files were last touched
@@ -51,27 +56,48 @@ class AudioCache:
         sound = self.peek(voice_key, phrase, scope)
         if folder:
             with suppress(OSError):
-                if not sound and (sound := _unpack((folder / name).read_bytes())):
+                if scope:
+                    folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+                    folder.mkdir(0o700, exist_ok=True)
+                if not sound and (sound := _unpack((folder / name).read_bytes())) and not scope:
                     self._remember(name, sound)
                 os.utime(folder / name)
         return sound
 
     def put(self, voice_key: str, phrase: Phrase, sound: Sound, scope: str = "") -> None:
         name, folder = _name(voice_key, phrase, scope), self._folder(scope)
-        self._remember(name, sound)
-        if folder and len(data := _pack(sound)) <= self._limit_bytes:
+        if not (scope and folder):
+            self._remember(name, sound)
+        elif not folder.is_dir():
+            return
+        if folder and len(data := _pack(sound)) <= self.limit_bytes:
             try:
-                folder.mkdir(0o700 if scope else 0o777, parents=True, exist_ok=True)
-                self._make_room(folder, name, len(data))
+                if not scope:
+                    folder.mkdir(parents=True, exist_ok=True)
+                self._make_room(folder.parent if scope else folder, name, len(data))
                 _write(folder / name, data)
             except OSError as error:
                 log.warning("can't write to the audio cache in %s: %s", folder, error.strerror)
 
+    def erase(self, scope: str) -> None:
+        """All of one speaker's audio. Blocks."""
+        if not scope:
+            return
+        with self._lock:
+            for name in [name for name in self._memory if name.startswith(_owner(scope))]:
+                self._memory_bytes -= self._memory.pop(name).pcm.nbytes
+                self._peeked.discard(name)
+        if (folder := self._folder(scope)) and folder.exists():
+            try:
+                shutil.rmtree(folder)
+            except OSError as error:
+                raise RingbackError(f"can't erase the audio in {folder}: {error.strerror}") from error
+
     def _folder(self, scope: str) -> Path | None:
-        return self._scoped_dir if scope else self._public_dir
+        return self._scoped_dir and self._scoped_dir / _owner(scope) if scope else self._public_dir
 
     def _remember(self, name: str, sound: Sound) -> None:
-        room = min(self._limit_bytes, MEMORY_BYTES)
+        room = min(self.limit_bytes, MEMORY_BYTES)
         if sound.pcm.nbytes > room:
             return
         pcm = sound.pcm.copy()
@@ -90,7 +116,7 @@ class AudioCache:
         with self._lock:
             peeked = set(self._peeked)
         files = []
-        for path in folder.glob(f"*{_SUFFIX}"):
+        for path in folder.rglob(f"*{_SUFFIX}"):
             with suppress(FileNotFoundError):  # another process evicted it
                 if path.name in peeked:
                     os.utime(path)
@@ -99,7 +125,7 @@ class AudioCache:
                 if path.name != name:
                     stat = path.stat()
                     files.append((stat.st_mtime_ns, stat.st_size, path))
-        excess = size + sum(length for _, length, _ in files) - self._limit_bytes
+        excess = size + sum(length for _, length, _ in files) - self.limit_bytes
         for _, length, path in sorted(files):
             if excess <= 0:
                 break
@@ -109,7 +135,11 @@ class AudioCache:
 
 def _name(voice_key: str, phrase: Phrase, scope: str) -> str:
     fields = [field if isinstance(field, str) else float(field) for field in astuple(phrase)]
-    return hashlib.sha256(json.dumps([voice_key, scope, fields]).encode()).hexdigest() + _SUFFIX
+    return _owner(scope) + hashlib.sha256(json.dumps([voice_key, scope, fields]).encode()).hexdigest() + _SUFFIX
+
+
+def _owner(scope: str) -> str:
+    return hashlib.sha256(json.dumps(scope).encode()).hexdigest()[:32] if scope else ""
 
 
 def _pack(sound: Sound) -> bytes:

@@ -60,7 +60,7 @@ class Answered:
 
 class Brain:
     def __init__(self, entries: Sequence[Entry], agent_name: str) -> None:
-        self._entries = entries
+        self._entries = [entry for entry in entries if not entry.passage]
         self._small_talk = _SMALL_TALK | {"robot": f"I'm {agent_name}, an automated assistant. {HOW_CAN_I_HELP}"}
 
     def fixed_sentences(self) -> list[str]:

@@ -1,6 +1,6 @@
 """What an agent's calls are voiced with, and rendering its fixed sentences ahead of time."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import ringback_cues
@@ -9,10 +9,12 @@ from ringback.engines.audio_cache import AudioCache
 from ringback.engines.protocols import Phrase, Voice
 from ringback.errors import RingbackError
 from ringback.events import Cue
+from ringback.memory.protocol import Entry
 from ringback.speak.activities import Pastime, read_tracks
 from ringback.speak.delivery import DIRECT
 from ringback.speak.item import SpeechItem
 from ringback.speak.phrases import PHRASES, WAITING, Kind
+from ringback.speak.qra import variants
 from ringback.speak.script import Script, cut
 from ringback.speak.tts_queue import speak
 
@@ -36,10 +38,16 @@ class Sounds:
     def phrases(self, agent: Agent, texts: Iterable[str]) -> list[Phrase]:
         return list(dict.fromkeys(item.phrase for text in texts for item in self.items(agent, text)))
 
-    def prerender(self, phrase: Phrase) -> None:
-        """Blocks."""
-        for _ in speak(self.voice, phrase, self.cache, lambda: False):
-            pass
+    def approved_phrases(self, agent: Agent, entries: Sequence[Entry]) -> Iterator[Phrase]:
+        """Every variant of the entries' answers, with repeats, since some variants sound alike."""
+        script = Script(agent, self.voice, self.fixed, live=self.live)
+        for entry in entries:
+            for variant in variants(entry) if not (entry.passage or entry.tool) else ():
+                yield from (item.phrase for item in script.whole(entry.answer, "answer", variant))
+
+    def prerender(self, phrase: Phrase) -> int:
+        """Blocks, and gives the size of the audio in bytes."""
+        return sum(sound.pcm.nbytes for sound in speak(self.voice, phrase, self.cache, lambda: False))
 
 
 def load_sounds(

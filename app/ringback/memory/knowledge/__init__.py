@@ -1,40 +1,87 @@
-"""Reads a file of questions and answers."""
+"""Reads an agent's knowledge: files of questions and answers, and documents."""
 
-from collections.abc import Callable, Iterator
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ringback.errors import RingbackError
-from ringback.memory.knowledge.markdown import read_markdown
+from ringback.memory.knowledge.documents import read_prose
 from ringback.memory.knowledge.tables import read_delimited
 from ringback.memory.knowledge.workbook import read_workbook
 from ringback.memory.knowledge.yaml_file import read_yaml_entries
 from ringback.memory.protocol import Entry
 
-MOST_ENTRIES = 20_000  # each is embedded at start-up, and searched on every turn
+log = logging.getLogger(__name__)
+
+MOST_ENTRIES = 20_000  # each is embedded at start-up, and searched on every turn; so is each sentence of a document
+MOST_FILES = 1000
 
 _READERS: dict[str, Callable[[Path], Iterator[Entry]]] = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), read_delimited),
     **dict.fromkeys((".xlsx", ".xlsm"), read_workbook),
     **dict.fromkeys((".yaml", ".yml"), read_yaml_entries),
-    **dict.fromkeys((".md", ".markdown"), read_markdown),
+    **dict.fromkeys((".md", ".markdown", ".txt", ".text"), read_prose),
 }
+_FORMATS = ".csv, .tsv, .xlsx, .yaml, .md or .txt"
 
 
-def read_knowledge(path: str | Path) -> list[Entry]:
-    path = Path(path)
-    reader = _READERS.get(path.suffix.lower())
-    if reader is None:
-        raise RingbackError(f"{path}: save the knowledge as .csv, .tsv, .xlsx, .yaml or .md")
+def read_knowledge(paths: str | Path | Sequence[str | Path]) -> list[Entry]:
+    """From a file, a folder, or several of either."""
     entries: list[Entry] = []
     asked: dict[str, Entry] = {}
-    for entry in reader(path):
-        if len(entries) == MOST_ENTRIES:
-            raise RingbackError(f"{path} has more than the limit of {MOST_ENTRIES:,} entries")
-        for question in entry.questions:
-            first = asked.setdefault(question.casefold().rstrip("?. "), entry)
-            if (first.answer, first.tool) != (entry.answer, entry.tool):
-                raise RingbackError(f"{entry.source}: {question!r} has another answer at {first.source}. Keep one")
-        entries.append(entry)
-    if not entries:
-        raise RingbackError(f"{path} has no questions and answers. `ringback init` writes an example")
+    read: set[Path] = set()
+    size = 0
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        for entry in _read(path, read):
+            if (size := size + entry.answer.count("\n") + 1) > MOST_ENTRIES:
+                raise RingbackError(
+                    f"{path} takes the knowledge past the limit of {MOST_ENTRIES:,} entries and sentences"
+                )
+            for question in () if entry.passage else entry.questions:
+                first = asked.setdefault(question.casefold().rstrip("?. "), entry)
+                if (first.answer, first.tool) != (entry.answer, entry.tool):
+                    raise RingbackError(f"{entry.source}: {question!r} has another answer at {first.source}. Keep one")
+            entries.append(entry)
     return entries
+
+
+def _read(path: Path, read: set[Path]) -> Iterator[Entry]:
+    in_folder = path.is_dir()
+    if not in_folder and path.suffix.lower() not in _READERS:
+        problem = f"save the knowledge as {_FORMATS}" if path.suffix or path.exists() else "there is no such folder"
+        raise RingbackError(f"{path}: {problem}")
+    found = False
+    for file in _files(path) if in_folder else [path]:
+        if file.resolve() in read:
+            found = True
+            continue
+        read.add(file.resolve())
+        folders = file.relative_to(path).parts[:-1] if in_folder else ()
+        entry = None
+        for entry in _READERS[file.suffix.lower()](file):
+            found = True
+            yield replace(entry, source="/".join((*folders, entry.source))) if folders else entry
+        if in_folder and not entry:
+            log.warning("%s is left out, as it has no text", file)
+    if not found:
+        raise RingbackError(f"{path} has no questions and answers, or other text. `ringback init` writes an example")
+
+
+def _files(folder: Path) -> list[Path]:
+    """Without hidden files, or the lock files and backups that editors leave."""
+
+    def refuse(error: OSError) -> None:
+        raise RingbackError(f"can't read {error.filename}: {error.strerror}") from error
+
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        files += [Path(parent, name) for name in names if not (name.startswith((".", "~$")) or name.endswith("~"))]
+        if len(files) > MOST_FILES:
+            raise RingbackError(f"{folder} has more than the limit of {MOST_FILES:,} files")
+    for file in files:
+        if file.suffix.lower() not in _READERS:
+            log.warning("%s is left out. To have it read, save it as %s", file, _FORMATS)
+    return sorted(file for file in files if file.suffix.lower() in _READERS)

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 LARGEST_MARKDOWN = 2 * 2**20  # the parser takes seconds for each megabyte
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ -].*\n)+?---\n")
 _LABEL = re.compile(r"(?:\d+[.)] )?(\w+ ?\d*) ?(?::|[.)](?= )| - ) *(.*)")
+HTML = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>")
 _BELOW_HEADINGS = 7  # the level of a question that is not a heading
 
 
@@ -35,20 +36,46 @@ class _Line:
     label: Field | None = None
 
 
-def read_markdown(path: Path) -> Iterator[Entry]:
+def parse(path: Path) -> list[Token]:
+    """Plain text is read as Markdown too, whose lists and underlined headings come from it, but it has no HTML."""
     text = read_text(path, LARGEST_MARKDOWN)
     text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
     text = re.sub(r"(?m)^(#+)(?=[^\W\d])", r"\1 ", text)  # a heading typed with no space
-    lines: list[_Line] = []
-    tables: list[Entry] = []
-    tokens = iter(MarkdownIt().enable(["table", "strikethrough"]).disable("code").parse(text))
-    level, item = 0, False
+    text = re.sub(r"(?m)^[ \t]*[•·▪◦\u2013][ \t]+", "- ", text)  # a word processor's bullet
+    options = {"html": path.suffix.lower() not in (".txt", ".text")}
+    return MarkdownIt(options_update=options).enable(["table", "strikethrough"]).disable("code").parse(text)
+
+
+def is_faq(tokens: Sequence[Token], path: Path) -> bool:
+    """Whether questions and their answers make up at least half of the text."""
+    lines, tables = _read(tokens, path)
+    asked = [line for asking, body in _sections(lines) if asking and _asks(asking[0]) for line in asking + body]
+    in_tables = sum(len(cell) for rows in tables for row in rows for cell in row.cells)
+    prose = sum(len(line.text) for line in lines if _asks(line) or not line.level)
+    return 2 * sum(len(line.text) for line in asked) + in_tables >= prose
+
+
+def read_faq(tokens: Sequence[Token], path: Path) -> Iterator[Entry]:
     for token in tokens:
+        if token.type == "html_block" and token.map and HTML.sub("", token.content).strip():
+            raise RingbackError(f"{path}, line {token.map[0] + 1}: text inside HTML isn't read. Write it as Markdown")
+    lines, tables = _read(tokens, path)
+    yield from _entries(lines, path)
+    for rows in tables:
+        yield from read_table(rows)
+
+
+def _read(tokens: Sequence[Token], path: Path) -> tuple[list[_Line], list[list[Row]]]:
+    """The lines of text, and the tables of questions."""
+    lines: list[_Line] = []
+    tables: list[list[Row]] = []
+    rest, level, item = iter(tokens), 0, False
+    for token in rest:
         number = token.map[0] + 1 if token.map else 0
         if token.type == "table_open":
-            rows = _rows(tokens, path)
+            rows = [row for at, cells in table_rows(rest) if (row := Row(f"{path.name}, line {at}", cells)).filled]
             if rows and (headings(rows[0]) or any(row.asks for row in rows)):
-                tables += read_table(rows)
+                tables.append(rows)
             else:  # part of an answer, such as a price list
                 lines += [_Line(number, ": ".join(row.filled), item=True) for row in rows[1:]]
         elif token.type == "inline":
@@ -56,25 +83,23 @@ def read_markdown(path: Path) -> Iterator[Entry]:
             item = False
         elif token.type == "fence":
             lines.append(_Line(number, token.content))
-        elif token.type == "html_block" and re.sub(r"(?s)<!--.*?(-->|\Z)|<[^<>]*>", "", token.content).strip():
-            raise RingbackError(f"{path}, line {number}: text inside HTML isn't read. Write it as Markdown")
         level = int(token.tag[1]) if token.type == "heading_open" else 0
         item = item or token.type == "list_item_open"
-    yield from _entries(lines, path)
-    yield from tables
+    return lines, tables
 
 
-def _rows(tokens: Iterator[Token], path: Path) -> list[Row]:
-    rows = []
+def table_rows(tokens: Iterator[Token]) -> list[tuple[int, list[str]]]:
+    """The line and cells of each."""
+    rows: list[tuple[int, list[str]]] = []
     for token in itertools.takewhile(lambda token: token.type != "table_close", tokens):
         if token.type == "tr_open" and token.map:
-            rows.append(Row(f"{path.name}, line {token.map[0] + 1}", []))
+            rows.append((token.map[0] + 1, []))
         elif token.type == "inline":
-            rows[-1].cells.append("\n".join(text for text, _ in _plain(token)))
-    return [row for row in rows if row.filled]
+            rows[-1][1].append("\n".join(text for text, _ in plain_lines(token)))
+    return rows
 
 
-def _plain(inline: Token) -> list[tuple[str, str]]:
+def plain_lines(inline: Token) -> list[tuple[str, str]]:
     """Each line with no markup, and the part of it that is bold."""
     lines, inside = [("", "")], {"strong": 0, "s": 0}
     for child in inline.children or []:
@@ -89,7 +114,7 @@ def _plain(inline: Token) -> list[tuple[str, str]]:
 
 
 def _lines(inline: Token, first: int, level: int, item: bool) -> Iterator[_Line]:
-    for offset, (text, bold) in enumerate(_plain(inline)):
+    for offset, (text, bold) in enumerate(plain_lines(inline)):
         if bold.endswith("?") and text.startswith(bold):  # the answer may follow on the same line
             parts = [bold, text.removeprefix(bold).lstrip(" :\u2013\u2014-")]
         else:

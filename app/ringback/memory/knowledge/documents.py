@@ -1,0 +1,178 @@
+"""Passages from a document in Markdown or plain text. A passage's text has one sentence on each line."""
+
+import html
+import itertools
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from markdown_it.token import Token
+
+from ringback.memory.knowledge.fields import LONGEST_QUESTION, tidy
+from ringback.memory.knowledge.markdown import HTML, is_faq, parse, plain_lines, read_faq, table_rows
+from ringback.memory.protocol import Entry
+from ringback.speak.spoken_text_numbers import OPENERS
+
+LONGEST_PASSAGE = 600  # characters: about as much as the embedder reads, and 40 s of speech
+NARROWEST_WRAP = 50  # a shorter line was ended on purpose
+_UNMARKED = 7  # the level of a heading that only looks like one
+_STOP = re.compile(r"[.!?\u2026\u3002\uff01\uff1f\u061f\u0964][\"')\u2019\u201d]*$")
+_ABBREVIATION = re.compile(r"\W*(?:[A-Z][a-z]{0,3}|(?:[A-Za-z]\.)+[A-Za-z]|approx|incl|excl|ext|vs|no|tel|\d\d?)\.")
+_AFTER_ABBREVIATION = re.compile(rf"(?:{OPENERS})\b")
+
+
+@dataclass
+class _Line:
+    number: int
+    text: str
+    kind: Literal["prose", "item", "row"] = "prose"
+    level: int = 0  # of a heading
+
+
+def read_prose(path: Path) -> Iterator[Entry]:
+    """Entries if the file is mostly questions and their answers, and otherwise passages."""
+    tokens = parse(path)
+    if is_faq(tokens, path):
+        yield from read_faq(tokens, path)
+        return
+    headings: dict[int, str] = {}
+    for block in _with_lists(_find_headings(list(filter(None, _blocks(tokens))))):
+        if level := block[0].level:
+            headings = {above: text for above, text in headings.items() if above < level} | {level: block[0].text}
+            continue
+        heading = (list(headings.values()) or [path.stem])[-1].rstrip(":")[:LONGEST_QUESTION]
+        for run in _pack(_sentences(block, heading)):
+            text = "\n".join(line.text for line in run)
+            yield Entry((heading,), text, f"{path.name}, line {run[0].number}", passage=True)
+
+
+def _blocks(tokens: Sequence[Token]) -> Iterator[list[_Line]]:
+    """Each heading, paragraph, list item and table."""
+    rest, level, item = iter(tokens), 0, False
+    for token in rest:
+        first = token.map[0] + 1 if token.map else 0
+        if token.type == "table_open":
+            yield _table(table_rows(rest))
+        elif token.type == "inline":
+            lines = _unwrap([text for text, _ in plain_lines(token)], first)
+            if lines and (level or item):
+                lines = [_Line(first, " ".join(line.text for line in lines), "item", level)]
+            yield lines
+            item = False
+        elif token.type == "fence":
+            yield _unwrap(token.content.split("\n"), first + 1)
+        elif token.type == "html_block":
+            yield _unwrap(html.unescape(HTML.sub(" ", token.content)).split("\n"), first)
+        level = int(token.tag[1]) if token.type == "heading_open" else 0
+        item = item or token.type == "list_item_open"
+
+
+def _table(rows: Sequence[tuple[int, list[str]]]) -> list[_Line]:
+    """A row is a sentence. With more than two columns, each value needs its column's name to mean anything."""
+    lines = []
+    for number, (name, *cells) in rows[1:]:
+        named = zip(rows[0][1][1:], cells, strict=True)
+        values = ", ".join(f"{column} {cell}" if cells[1:] else cell for column, cell in named if cell)
+        if text := tidy(": ".join(filter(None, (name, values)))):
+            lines.append(_Line(number, text, "row"))
+    return lines
+
+
+def _unwrap(texts: Sequence[str], first: int) -> list[_Line]:
+    """Joins the lines that an editor wrapped. Each keeps its newlines, to count line numbers by."""
+    runs: list[tuple[int, list[str]]] = []
+    for number, text in enumerate(map(tidy, texts), first):
+        if not any(map(str.isalnum, text)):
+            continue
+        if runs and (text[0].islower() or len(runs[-1][1][-1]) >= NARROWEST_WRAP or runs[-1][1][-1].endswith(",")):
+            runs[-1][1].append(text)
+        else:
+            runs.append((number, [text]))
+    return [_Line(number, "\n".join(parts)) for number, parts in runs]
+
+
+def _find_headings(blocks: list[list[_Line]]) -> Iterator[list[_Line]]:
+    """Plain text has no marks for them: a heading is a few words with no full stop, above some text."""
+    lines = [line for block in blocks for line in block]
+    for above, line in itertools.pairwise(lines):
+        if line.kind == "prose" and not line.level and line.number == above.number + 1 and not _STOP.search(line.text):
+            listed = above.text.endswith(":") or (above.kind == "item" and not above.level)
+            line.kind = "item" if listed else "prose"  # a list with no bullets
+    for line, below in itertools.pairwise(lines):
+        if (
+            not line.level
+            and _like_heading(line)
+            and (line is lines[0] or line.text.isupper() or not (below.level or _like_heading(below)))
+        ):
+            line.level = _UNMARKED
+    for block in blocks:
+        yield from (list(run) for _, run in itertools.groupby(block, lambda line: line.level and line.number))
+
+
+def _like_heading(line: _Line) -> bool:
+    words = re.fullmatch(r"(?:[^\W\d]|[ &'\u2019,/-]){1,49}\??", line.text)
+    return line.kind == "prose" and bool(words) and len(line.text.split()) <= 8
+
+
+def _with_lists(blocks: Iterator[list[_Line]]) -> list[list[_Line]]:
+    """A list is one block, together with the paragraph that introduces it."""
+    merged: list[list[_Line]] = []
+    for block in blocks:
+        above = merged[-1][-1] if merged else None
+        if (
+            above
+            and not (above.level or block[0].level)
+            and (above.text.endswith(":") or above.kind == block[0].kind == "item")
+        ):
+            merged[-1] += block
+        else:
+            merged.append(block)
+    return merged
+
+
+def _sentences(block: list[_Line], heading: str) -> Iterator[_Line]:
+    """An item is never parted from what introduces it: "Dogs" means nothing without "We can't take:"."""
+    lead = ""
+    for is_list, group in itertools.groupby(block, lambda line: line.kind == "item"):
+        lines = list(group)
+        if is_list and (lead or not any(_STOP.search(line.text) for line in lines)):
+            for run in _pack(_Line(line.number, tidy(line.text).rstrip(".,;")) for line in lines):
+                yield _Line(run[0].number, f"{lead or heading + ':'} {', '.join(line.text for line in run)}.")
+            lead = ""
+            continue
+        found = [sentence for line in lines for sentence in _split(line)]
+        if found[-1].text.endswith(":") and lines[-1] is not block[-1]:
+            lead = found.pop().text[-LONGEST_PASSAGE:]
+        for line in found:
+            yield line if _STOP.search(line.text) else _Line(line.number, f"{line.text.rstrip(',;')}.")
+
+
+def _split(line: _Line) -> Iterator[_Line]:
+    words = [(number, word) for number, text in enumerate(line.text.split("\n"), line.number) for word in text.split()]
+    start = 0
+    for at, ((_, word), (_, following)) in enumerate(itertools.pairwise([*words, (0, "")]), 1):
+        if not following or (line.kind != "row" and _ends(word, following)):
+            yield _Line(words[start][0], " ".join(word for _, word in words[start:at]))
+            start = at
+
+
+def _ends(word: str, following: str) -> bool:
+    if not _STOP.search(word) or following[0].islower():
+        return False
+    return not _ABBREVIATION.fullmatch(word) or bool(_AFTER_ABBREVIATION.match(following))
+
+
+def _pack(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
+    """Runs that fit in a passage."""
+    run: list[_Line] = []
+    for line in lines:
+        for text in textwrap.wrap(line.text, 2 * LONGEST_PASSAGE, break_on_hyphens=False):
+            if run and sum(len(other.text) for other in run) + len(text) > LONGEST_PASSAGE:
+                yield run
+                run = []
+            run.append(_Line(line.number, text))
+    if run:
+        yield run

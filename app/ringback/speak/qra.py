@@ -1,0 +1,105 @@
+"""Says an approved answer in the variant that suits the turn, from the audio cache."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ringback.engines.audio_cache import AudioCache
+from ringback.engines.protocols import Sound
+from ringback.engines.scheduler import Scheduler
+from ringback.memory.protocol import Entry
+from ringback.speak.delivery import FAIL_CLOSED, Policy
+from ringback.speak.envelope import text_hash
+from ringback.speak.item import SpeechItem
+from ringback.speak.qra_variant import QraVariant
+from ringback.speak.script import Script
+
+_CONFIDENT = Policy("memory_confident")
+_WARM = Policy("neutral_warm")
+_PRECISE = Policy("calm_precise", emotions=("careful",))
+_CAREFUL = Policy("careful_concerned", "slow_careful", ("careful", "concerned"), "careful_setup_pause")
+_PLAYFUL = Policy("playful_light", emotions=("warm", "playful"), tags=("[chuckle]", "[laugh]"))
+_SERIOUS = Policy("serious_low_energy", "slow_careful", ("careful",), "careful_setup_pause")
+
+_NO_JOKE = re.compile(
+    r"\b(emergenc|ambulance|hospital|doctor|medic|prescri|surgery|pain|injur|accident|bleed|allerg|poison|danger|death"
+    r"|die[sd]?\b|funeral|bereave|cremat|police|legal|lawyer|court\b|complain|fraud|stolen|theft|password|security"
+    r"|debt|overdue|evict)",
+    re.IGNORECASE,
+)
+
+
+def variants(entry: Entry) -> tuple[Policy, ...]:
+    grave = _NO_JOKE.search(" ".join((*entry.questions, entry.answer)))
+    return _CONFIDENT, _WARM, _PRECISE, _CAREFUL, _SERIOUS if grave else _PLAYFUL
+
+
+def variant_for(entry: Entry, policy: Policy) -> Policy:
+    """An approved answer doesn't make up for a missing policy, and never lightens a careful turn."""
+    if policy is FAIL_CLOSED:
+        return policy
+    own = {variant.tone: variant for variant in variants(entry)}
+    if policy.tone == "neutral_warm":
+        variant = _CONFIDENT
+    elif policy.careful:
+        variant = _SERIOUS if policy.tone == _SERIOUS.tone and policy.tone in own else _CAREFUL
+    else:
+        variant = own.get(policy.tone, _WARM)
+    return replace(variant, source=policy.source, intent=policy.intent)
+
+
+@dataclass(eq=False)
+class _Approved(SpeechItem):
+    qra_key: str = ""
+    voice_key: str = ""
+    cached: bool = False
+    digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)  # an item lets go of its audio when it is over
+
+    def add(self, sound: Sound) -> None:
+        super().add(sound)
+        self.digest.update(sound.pcm.astype("<f4").tobytes())
+
+
+async def approved_items(
+    entry: Entry, policy: Policy, script: Script, cache: AudioCache, scheduler: Scheduler
+) -> list[SpeechItem]:
+    """Those that the cache lacks have no audio yet: the TTS queue renders them, and stores them."""
+    scope, voice_key = entry.speaker, script.voice.key
+    qra_key = text_hash(f"{scope}\n{entry.questions[0]}")[:16]
+    items = [
+        _Approved(**vars(replace(item, fixed=True, scope=scope)), qra_key=qra_key, voice_key=voice_key)
+        for item in script.whole(entry.answer, "answer", variant_for(entry, policy))
+    ]
+    sounds = [cache.peek(voice_key, item.phrase, scope) for item in items]
+    if not all(sounds):  # not in the speech lane, where it would wait for other calls' sentences
+        sounds = await scheduler.run("load", lambda _: [cache.get(voice_key, item.phrase, scope) for item in items])
+    for item, sound in zip(items, sounds, strict=True):
+        if sound:
+            item.add(sound)
+            item.rendered = item.cached = True
+    return list(items)
+
+
+def variant_of(spoken: Sequence[SpeechItem]) -> QraVariant | None:
+    """The record of the approved answer among a turn's items, if there is one."""
+    items = [item for item in spoken if isinstance(item, _Approved)]
+    if not items:
+        return None
+    first, envelopes = items[0], [item.envelope for item in items]
+    whole = all(item.rendered and not item.broken for item in items)
+    identity = (first.qra_key, first.voice_key, first.envelope.tone, *(repr(item.phrase) for item in items))
+    return QraVariant(
+        variant_id=text_hash("\n".join(identity))[:16],
+        tone=first.envelope.tone,
+        delivery_arc=tuple(envelope.delivery_stage for envelope in envelopes),
+        pause_strategy=first.envelope.pause_strategy,
+        chatterbox_tags=tuple(tag for envelope in envelopes for tag in envelope.chatterbox_tags),
+        source_qra_key=first.qra_key,
+        scope=f"speaker:{first.scope}" if first.scope else "public",
+        answer_text_hash=text_hash(" ".join(envelope.answer_text for envelope in envelopes)),
+        tts_render_text_hash=text_hash(" ".join(envelope.tts_render_text for envelope in envelopes)),
+        audio_hash=text_hash("".join(item.digest.hexdigest() for item in items)) if whole else None,
+        interrupt_policy=first.envelope.interrupt_policy,
+        cached=all(item.cached for item in items),
+    )
