@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo run test lint test-chatterbox
+.PHONY: demo run voiceprints test lint test-chatterbox
 
 demo: .venv/.installed
 	$(BIN)/ringback demo
@@ -9,7 +9,9 @@ demo: .venv/.installed
 run: .venv/.installed
 	$(BIN)/ringback serve
 
-test: .venv/.installed
+voiceprints: .venv/.voiceprints
+
+test: .venv/.voiceprints
 	$(BIN)/pytest -q
 
 lint: .venv/.installed
@@ -25,6 +27,11 @@ test-chatterbox: .venv-chatterbox/.installed
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 13) else "Ringback needs Python 3.11 to 3.13. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@
+
+# Only Resemblyzer's weights are used. Its dependencies would bring torch, and a webrtcvad that overwrites ours.
+.venv/.voiceprints: .venv/.installed
+	$(BIN)/pip install --quiet --no-deps resemblyzer==0.1.4
 	touch $@
 
 .venv-chatterbox/.installed: pyproject.toml
