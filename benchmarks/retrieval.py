@@ -48,7 +48,7 @@ async def accuracy(entries: Sequence[Entry], labels: dict[str, list[str]], embed
             result = outcome(await memory.reply(question, matches, None, ""), expected)
             counts[result] += 1
             if misses and result != "right":
-                best = [(match.entry.questions[0], round(match.score, 2)) for match in matches[:2]]
+                best = [(match.quote or match.entry.questions[0], round(match.score, 2)) for match in matches[:2]]
                 print(f"  {result}: {question} {best}")
     shares = (f"{counts[name]} {name} ({counts[name] / counts.total():.1%})" for name in OUTCOMES)
     return f"{counts.total()} questions, {', '.join(shares)}"
@@ -85,6 +85,7 @@ async def main() -> None:
         ("demo shop", shop, "shop"),
         ("demo shop, one phrasing", [replace(entry, questions=entry.questions[:1]) for entry in shop], "shop"),
         ("dentist, one phrasing", read_knowledge(DATA / "dentist.csv"), "dentist"),
+        *((f"{name}, documents", read_knowledge(DATA / name), name) for name in labels if (DATA / name).is_dir()),
     ):
         print(f"{name}: {await accuracy(entries, labels[business], embedder, options.misses)}")
 

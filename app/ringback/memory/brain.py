@@ -1,4 +1,4 @@
-"""What to say with no chat model. Every fact is an entry's answer, word for word."""
+"""What to say with no chat model. Every fact is an entry's answer or a document's sentence, word for word."""
 
 import re
 from collections.abc import Sequence
@@ -77,6 +77,7 @@ class Brain:
             return messages.proceed(state, text)
         if isinstance(state, Choosing) and (chosen := _choose(state, text, said)):
             return chosen
+        best, matches = matches[0] if matches else None, [match for match in matches if not match.entry.passage]
         if matches and plain(text) in map(plain, matches[0].entry.questions):  # the owner's words come before ours
             return _answer(matches[0].entry)
         if said:
@@ -85,6 +86,8 @@ class Brain:
             return messages.start(text)
         if messages.wants_person(text) and not (matches and matches[0].score >= SURE):
             return Reply("deflect", NO_PERSON)
+        if best and best.quote and best.score >= SURE:  # the caller's words are the subject of any follow-up
+            return _answer(replace(best.entry, questions=(text,), answer=best.quote))
         return _look_up(text, matches)
 
     def _chat(self, said: list[Move], previous: Reply | None, last_said: str) -> Reply:

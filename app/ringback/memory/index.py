@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ringback.engines.protocols import Embedder
+from ringback.memory.brain import SURE
+from ringback.memory.passages import SAME_QUESTION, SYNONYM, UNRELATED, Passages, likeness
 from ringback.memory.phrasebook import GROUPS
 from ringback.memory.protocol import Entry, Match
 from ringback.memory.wording import days, keywords, wanted
@@ -18,8 +20,6 @@ MOST_MATCHES = 4
 MOST_KEYWORDS = 12  # bounds the time that a rambling turn takes
 
 # Set on the `tune` questions of benchmarks/retrieval.py, with all-MiniLM-L6-v2.
-SAME_QUESTION = 0.8  # likeness at which a phrasing belongs to a group in the phrasebook
-UNRELATED, SYNONYM = 0.45, 0.9  # likeness between two words, at which one covers none and all of the other
 SAME_THING = 0.8  # "tyre" is this like "tire", and "motorcycle" is not this like "bike"
 ANSWER_WEIGHT = 0.2  # of the likeness to the answer, added to that to the nearest phrasing
 UNCOVERED = 0.1  # what an entry loses when it covers none of the question's words
@@ -44,6 +44,9 @@ class Index:
     """
 
     def __init__(self, entries: Sequence[Entry], embedder: Embedder) -> None:
+        passages = [entry for entry in entries if entry.passage]
+        self._passages = Passages(passages, embedder) if passages else None
+        entries = [entry for entry in entries if not entry.passage]
         self._entries, self._embedder = entries, embedder
         texts = [question for entry in entries for question in entry.questions]
         owners = [row for row, entry in enumerate(entries) for _ in entry.questions]
@@ -51,10 +54,10 @@ class Index:
         general = np.array([not _about_days(entries[row]) for row in owners])
         for group in GROUPS if entries else []:
             others = embedder.embed(group)
-            likeness = (vectors[0] @ others.T).max(axis=1) * general
-            if likeness.max() >= SAME_QUESTION:
+            alike = (vectors[0] @ others.T).max(axis=1) * general
+            if alike.max() >= SAME_QUESTION:
                 texts += group
-                owners += [owners[likeness.argmax()]] * len(group)
+                owners += [owners[alike.argmax()]] * len(group)
                 vectors.append(others)
         self._questions, self._owners = np.concatenate(vectors), np.array(owners, int)
         self._answers = embedder.embed([entry.answer or entry.questions[0] for entry in entries])
@@ -68,31 +71,30 @@ class Index:
 
     def search(self, question: str) -> Search:
         """Blocks, for one call to the embedder."""
-        words = keywords(question)[-MOST_KEYWORDS:] if self._entries else []
+        words = keywords(question)[-MOST_KEYWORDS:] if self._entries or self._passages else []
         new = [word for word in words if word not in self._vocabulary]
         known = [word for word in words if word in self._vocabulary]
         vectors = self._embedder.embed([question, *new])
         vector = vectors[0]
-        if not self._entries:
-            return Search(vector, ())
+        asked = np.concatenate([vectors[1:], self._words[[self._vocabulary[word] for word in known]]])
+        matches = self._rank(question, vector, new + known, asked) if self._entries else []
+        if self._passages:
+            matches += self._passages.search(question, vector, dict(zip(new + known, asked, strict=True)))
+        # An answer that the owner wrote for the question comes before any document.
+        matches.sort(key=lambda match: (match.entry.passage or match.score < SURE, -match.score))
+        return Search(vector, tuple(match for match in matches[:MOST_MATCHES] if match.score >= RELEVANT))
 
+    def _rank(self, question: str, vector: Vectors, words: list[str], asked: Vectors) -> list[Match]:
         scores = np.zeros(len(self._entries), np.float32)
-        np.maximum.at(scores, self._owners, _likeness(self._questions, vector))
-        scores += ANSWER_WEIGHT * _likeness(self._answers, vector)
+        np.maximum.at(scores, self._owners, likeness(self._questions, vector))
+        scores += ANSWER_WEIGHT * likeness(self._answers, vector)
         rows = np.argsort(-scores, kind="stable")[:SHORTLIST]
         scores = scores[rows]
         scores += [_day_fit(days(question), self._entries[row]) for row in rows]
         if words:
-            asked = np.concatenate([vectors[1:], self._words[[self._vocabulary[word] for word in known]]])
             closest = np.array([(asked @ self._words[self._words_of[row]].T).max(axis=1, initial=0) for row in rows])
-            scores += _word_fit(closest, new + known, wanted(question))
-        ranked = sorted(zip(scores.tolist(), rows, strict=True), key=lambda pair: -pair[0])[:MOST_MATCHES]
-        return Search(vector, tuple(Match(self._entries[row], score) for score, row in ranked if score >= RELEVANT))
-
-
-def _likeness(rows: Vectors, vector: Vectors) -> Vectors:
-    """`rows @ vector` without BLAS, whose threads would spin on the cores that hear and speak."""
-    return np.asarray(np.einsum("ij,j->i", rows, vector))
+            scores += _word_fit(closest, words, wanted(question))
+        return [Match(self._entries[row], score) for score, row in zip(scores.tolist(), rows, strict=True)]
 
 
 def _word_fit(closest: Vectors, words: list[str], thing: list[str]) -> Vectors:

@@ -43,7 +43,7 @@ def read_prose(path: Path) -> Iterator[Entry]:
         if level := block[0].level:
             headings = {above: text for above, text in headings.items() if above < level} | {level: block[0].text}
             continue
-        heading = (list(headings.values()) or [path.stem])[-1].rstrip(":")[:LONGEST_QUESTION]
+        heading = (list(headings.values()) or [""])[-1].rstrip(":")[:LONGEST_QUESTION]
         for run in _pack(_sentences(block, heading)):
             text = "\n".join(line.text for line in run)
             yield Entry((heading,), text, f"{path.name}, line {run[0].number}", passage=True)
@@ -140,7 +140,9 @@ def _sentences(block: list[_Line], heading: str) -> Iterator[_Line]:
         lines = list(group)
         if is_list and (lead or not any(_STOP.search(line.text) for line in lines)):
             for run in _pack(_Line(line.number, tidy(line.text).rstrip(".,;")) for line in lines):
-                yield _Line(run[0].number, f"{lead or heading + ':'} {', '.join(line.text for line in run)}.")
+                yield _Line(
+                    run[0].number, f"{lead or heading + ':'} {', '.join(line.text for line in run)}.".lstrip(": ")
+                )
             lead = ""
             continue
         found = [sentence for line in lines for sentence in _split(line)]

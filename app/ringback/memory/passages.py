@@ -1,0 +1,139 @@
+"""Finds the sentences of a document that answer a question."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringback.engines.protocols import Embedder
+from ringback.memory.phrasebook import GROUPS
+from ringback.memory.protocol import Entry, Match
+from ringback.memory.wording import days, keywords, plain, wanted
+
+_Vectors = NDArray[np.float32]
+
+SHORTLIST = 16  # sentences that get the closer, word by word look
+
+# Set on the `tune` questions of benchmarks/retrieval.py, with all-MiniLM-L6-v2.
+SAME_QUESTION = 0.8  # likeness at which a question belongs to a group in the phrasebook
+STATEMENT = 0.05  # an answer is less like its question than another phrasing is; this puts both on one scale
+UNRELATED, SYNONYM = 0.45, 0.9  # likeness between two words, at which one covers none and all of the other
+COVERED = 0.2  # what a sentence gains for covering all of the question's words
+UNLISTED = 0.17  # what it loses when its passage has nothing like the very thing asked for
+WRONG_KIND = 0.15  # and when it has no price, say, for a question that asks for one
+ADDRESS = 0.3  # "12 Mill Street" has nothing else in common with "Where are you?"
+DAY = 0.2  # gained for the day named, and lost for any other
+LONGEST_LEAD = 0.2  # the best passage gains its lead over the next, since a wrong one seldom stands out
+AS_GOOD = 0.15  # another sentence of the passage that comes this near the best is said too
+
+_KINDS = {  # how a kind of fact is asked for, and what it looks like
+    "price": (
+        r"how (much(?! notice| time| longer)|expensive)|costs?|prices?|fees?|rates?|cheap\w*|discounts?",
+        r"[$£€¥₹]|\d ?%|\b(dollars|pounds|euros|free|price|charge)\b",
+    ),
+    "time": (
+        r"what time|hours|how (late|early)|open|close|shut",
+        r"\d ?[ap]\.?m\b|\d:\d\d|\b(noon|midnight|open|closed?|hours|clock|from \w+ to \w+)\b",
+    ),
+    "duration": (r"how (long|soon|quickly|fast)", r"\b(minute|hour|day|week|month|year)s?\b"),
+    "address": (
+        r"(?<!email )(?<!mail )(?<!web )address|located|location|whereabouts|directions|where (are you|you are)"
+        r"|where( is|s)? (the|your) (shop|store|office|place)|find you|what street",
+        r"\d+ (\w+ ){1,3}(street|road|avenue|lane|drive|boulevard|way|square|st|rd|ave|blvd)\b",
+    ),
+}
+_ASKS = [re.compile(rf"\b({asks})\b") for asks, _ in _KINDS.values()]
+_STATES = [re.compile(states, re.IGNORECASE) for _, states in _KINDS.values()]
+_KIND_WORDS = frozenset({"price", "duration", "time", "hour", "open", "close", "shut", "address", "located"})
+_FOLLOWS_ON = re.compile(
+    r"(It|Its|They|Their|This|That|These|Those|But|However|Otherwise|Except|Unless|Then|Finally|After that|If not)\b"
+)
+
+
+class Passages:
+    def __init__(self, passages: Sequence[Entry], embedder: Embedder) -> None:
+        self._passages = passages
+        self._sentences = [(at, text) for at, passage in enumerate(passages) for text in passage.answer.split("\n")]
+        self._texts = [f"{passages[at].questions[0]}: {text}".removeprefix(": ") for at, text in self._sentences]
+        self._vectors = embedder.embed(self._texts)
+        self._kinds = np.array([[bool(kind.search(text)) for kind in _STATES] for _, text in self._sentences])
+        self._groups = [embedder.embed(group) for group in GROUPS]
+
+        vocabulary: dict[str, int] = {}
+        self._words_of = [
+            [vocabulary.setdefault(word, len(vocabulary)) for word in keywords(f"{text} {_unhyphenated(text)}")]
+            for text in self._texts
+        ]
+        self._words_in: list[list[int]] = [[] for _ in passages]
+        for (at, _), words in zip(self._sentences, self._words_of, strict=True):
+            self._words_in[at] += words
+        self._words = embedder.embed(list(vocabulary))
+
+    def search(self, question: str, vector: _Vectors, words: Mapping[str, _Vectors]) -> list[Match]:
+        """`words` has a vector for each of the question's keywords."""
+        asked = np.array([bool(kind.search(plain(question))) for kind in _ASKS])
+        fit = ADDRESS * (self._kinds[:, -1] & asked[-1]) - WRONG_KIND * (asked.any() & ~self._kinds[:, asked].any(1))
+        rows = np.argsort(-(likeness(self._vectors, vector) + fit), kind="stable")[:SHORTLIST].tolist()
+        group = max(self._groups, key=lambda group: (group @ vector).max())
+        phrasings = np.vstack([vector, group]) if (group @ vector).max() >= SAME_QUESTION else vector[None]
+        scores = STATEMENT + (self._vectors[rows] @ phrasings.T).max(axis=1) + fit[rows]
+        if named := days(question):
+            scores += [DAY * bool(its := days(self._texts[row])) * (1 if its & named else -1) for row in rows]
+        if telling := {word: words[word] for word in words if word not in _KIND_WORDS}:
+            scores += self._word_fit(rows, telling, wanted(question))
+        elif "price" not in words and "duration" not in words:  # "How much is it?" names nothing
+            scores += COVERED * asked.any()
+
+        found: dict[int, dict[int, float]] = {}
+        for score, row in sorted(zip(scores.tolist(), rows, strict=True), reverse=True):
+            found.setdefault(self._sentences[row][0], {})[row] = score
+        best = [max(scored.values()) for scored in found.values()]
+        best[0] += min(best[0] - max(best[1:], default=0), LONGEST_LEAD)
+        return [
+            Match(self._passages[at], score, self._quote(at, scored, question))
+            for score, (at, scored) in zip(best, found.items(), strict=True)
+        ]
+
+    def _word_fit(self, rows: list[int], words: Mapping[str, _Vectors], thing: list[str]) -> _Vectors:
+        def cover(known: list[int]) -> _Vectors:
+            closest = (asked @ self._words[known].T).max(axis=1, initial=0)
+            return np.asarray(np.clip((closest - UNRELATED) / (SYNONYM - UNRELATED), 0, 1))
+
+        asked = np.array(list(words.values()))
+        by_sentence = np.array([cover(self._words_of[row]) for row in rows])
+        by_passage = np.array([cover(self._words_in[self._sentences[row][0]]) for row in rows])
+        rarity = 1 / np.maximum((by_sentence > 0.8).sum(axis=0), 1)
+        lacking = (1 - by_passage[:, np.isin(list(words), thing)]).max(axis=1, initial=0)
+        return np.asarray(COVERED * np.average(by_sentence, axis=1, weights=rarity) - UNLISTED * lacking)
+
+    def _quote(self, at: int, scored: Mapping[int, float], question: str) -> str:
+        """The best sentences, with those that they lean on and those that qualify them."""
+        rows = {row for row, score in scored.items() if score >= max(scored.values()) - AS_GOOD}
+        for row in list(rows):
+            first = last = row
+            while self._follows_on(first):
+                rows.add(first := first - 1)
+            while self._follows_on(last + 1):
+                rows.add(last := last + 1)
+        quote = " ".join(self._sentences[row][1] for row in sorted(rows))
+        # "It costs $20" under "Dogs" must not pass for the answer about any pet. A long heading is only a title.
+        heading = self._passages[at].questions[0]
+        if heading.endswith("?"):  # or its "Yes" would answer whatever the caller asked
+            return f"{heading} {quote}"
+        unsaid = set(keywords(heading)).isdisjoint(keywords(f"{question} {quote}"))
+        return f"{heading}: {quote}" if unsaid and keywords(heading) and len(heading.split()) <= 3 else quote
+
+    def _follows_on(self, row: int) -> bool:
+        same = 0 < row < len(self._sentences) and self._sentences[row][0] == self._sentences[row - 1][0]
+        return same and bool(_FOLLOWS_ON.match(self._sentences[row][1]))
+
+
+def likeness(rows: _Vectors, vector: _Vectors) -> _Vectors:
+    """`rows @ vector` without BLAS, whose threads would spin on the cores that hear and speak."""
+    return np.asarray(np.einsum("ij,j->i", rows, vector))
+
+
+def _unhyphenated(text: str) -> str:
+    """A recogniser writes "wifi" and "checkout"."""
+    return " ".join(word.replace("-", "") for word in text.split() if "-" in word)
