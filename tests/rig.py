@@ -22,7 +22,7 @@ from ringback.engines.protocols import Hints, ToolCall, Transcript
 from ringback.engines.timed_voice import TimedVoice
 from ringback.events import Journal, Receipt
 from ringback.listen.recognition import Ears
-from ringback.memory.protocol import Reply
+from ringback.memory.protocol import Reply, Speaker
 from ringback.replay.clock import ModelledScheduler, run_virtual
 from ringback.replay.phone import Phone, dial_direct
 from ringback.replay.verify import verify
@@ -126,12 +126,15 @@ class Memory:
     def __init__(self, intent="public_question", reply=None):
         self._intent, self._reply = intent, reply or Reply("answer", "We open at nine.")
 
+    async def resolve(self, evidence):
+        return Speaker()
+
     async def intent(self, text):
         if isinstance(self._intent, Exception):
             raise self._intent
         return self._intent
 
-    async def recall(self, text):
+    async def recall(self, text, speaker=""):
         return ()
 
     async def reply(self, text, matches, previous, last_said):

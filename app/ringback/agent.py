@@ -14,6 +14,7 @@ from pydantic import Field, ValidationError, field_validator
 from ringback.errors import RingbackError, explain
 from ringback.events import Cue
 from ringback.hours import Hours, say_date, say_time
+from ringback.identity.options import IdentityOptions, MemoryService
 from ringback.settings import Verbosity
 from ringback.speak.phrases import Kind
 from ringback.textfiles import read_yaml
@@ -38,8 +39,10 @@ class Agent(Section):
     greeting: str = "Hello, how can I help?"
     notice: str = ""
     prompt: str = "You answer the phone."
-    knowledge: Path | None = None
+    knowledge: Path | list[Path] | None = None
     numbers: list[str] = []
+    identity: IdentityOptions | None = None
+    memory: MemoryService | None = None
 
     language: str = "en"
     hotwords: list[str] = []
@@ -50,6 +53,7 @@ class Agent(Section):
     stop_ends_call: bool = False
     acknowledgement_text: str = "Okay, I've stopped."
     idle_secs: float = Field(default=10.0, ge=0)
+    one_at_a_time: bool = True
 
     tts_backend: Literal["auto", "piper", "chatterbox", "chatterbox-original"] = "auto"
     voice: str = "en_US-ljspeech-medium"
@@ -88,7 +92,9 @@ class Agent(Section):
             raise RingbackError(f"{path}: {explain(error)}") from error
         folder = path.resolve().parent
         for name in ("knowledge", "reference_voice", "wait_tracks"):
-            if relative := getattr(agent, name):
+            if isinstance(relative := getattr(agent, name), list):
+                setattr(agent, name, [folder / each.expanduser() for each in relative])
+            elif relative:
                 setattr(agent, name, folder / relative.expanduser())
         agent.cues = {cue: folder / file.expanduser() for cue, file in agent.cues.items()}
         if agent.voice.endswith(".onnx"):
@@ -110,6 +116,7 @@ class Agent(Section):
         writes: bool = False,
         confirm: bool | str = False,
         delegated: bool = False,
+        known_speaker: bool = False,
         bind: Mapping[str, str] | None = None,
     ) -> Callable[[Function], Function]: ...
 

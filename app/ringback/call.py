@@ -8,8 +8,14 @@ from dataclasses import dataclass
 from ringback.agent import Agent
 from ringback.engines.protocols import Chat
 from ringback.engines.scheduler import Scheduler
+from ringback.engines.speaker import SpeakerEncoder
 from ringback.events import CallEnded, CallStarted, EndReason, Failure, Journal, KeyPressed
+from ringback.identity.desk import Desk
+from ringback.identity.state import Identity, IdentityKit
+from ringback.identity.summary import summarise
+from ringback.identity.voices import Voices
 from ringback.listen.listener import Listener
+from ringback.listen.overlap import OverlapDetector
 from ringback.listen.recognition import Ears
 from ringback.memory.protocol import Memory
 from ringback.settings import Verbosity
@@ -19,6 +25,7 @@ from ringback.think.history import History
 from ringback.think.narrator import Narrator
 from ringback.think.orchestrator import Orchestrator
 from ringback.think.rounds import Rounds
+from ringback.think.route import Route
 from ringback.think.runner import ToolRunner
 from ringback.think.tools.tool import Tool
 from ringback.think.turns import TurnManager
@@ -41,6 +48,9 @@ class Kit:
     tools: Mapping[str, Tool]
     sounds: Sounds
     debug: bool = False
+    identity: IdentityKit | None = None
+    encoder: SpeakerEncoder | None = None
+    overlap: OverlapDetector | None = None
 
 
 class Call:
@@ -50,12 +60,18 @@ class Call:
         self._group = asyncio.TaskGroup()
         spoken_waits = agent.wait_style == "spoken" and verbosity != "silent"
         self._coordinator = Coordinator(agent, kit.sounds, kit.scheduler, line, journal, spoken_waits=spoken_waits)
-        self._runner = ToolRunner(kit.tools, agent, info, self._coordinator.report)
+        voices, self._history = Voices(kit.encoder, kit.overlap, kit.scheduler, self._group), History()
+        self._identity = identity = Identity(
+            kit.identity, agent.slug, kit.memory, kit.scheduler, kit.sounds.cache, voices, info, journal
+        )
+        self._runner = ToolRunner(kit.tools, agent, info, identity, self._coordinator.report)
+        desk = Desk(agent, identity, self._coordinator, self._runner)
+        route = Route(kit.memory, identity, desk, self._history, has_chat=kit.chat is not None)
         rounds = Rounds(self._runner, self._coordinator, Narrator(agent, kit.chat, self._coordinator))
         orchestrator = Orchestrator(
-            agent, verbosity, kit.memory, kit.chat, History(), self._runner, rounds, self._coordinator
+            agent, verbosity, route, kit.chat, self._history, self._runner, rounds, self._coordinator
         )
-        self._turns = TurnManager(agent, journal, orchestrator, self._group)
+        self._turns = TurnManager(agent, journal, orchestrator, voices, self._group)
         self._listener = kit.ears and Listener(
             agent, kit.ears, kit.scheduler, self._turns, self._coordinator.playout, self._group, debug=kit.debug
         )
@@ -71,6 +87,8 @@ class Call:
                 reason = await self._converse()
             finally:
                 self._turns.hang_up()
+            today = self._kit.agent.local(self._journal.wall_time())
+            await self._identity.close(lambda: summarise(self._history.turns, self._identity.id, today))
             await self._runner.writes_settled(delegated=True)
         finally:
             self._runner.close()
@@ -104,8 +122,9 @@ class Call:
                     self._coordinator.mark(name)
                 case Typed(text):
                     self._turns.typed(text)
-                case Key():
+                case Key(digit):
                     self._journal.emit(KeyPressed())
+                    self._turns.key(digit)
                 case HangUp(dropped):
                     raise _Over("line_dropped" if dropped else "caller_hung_up")
 

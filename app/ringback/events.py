@@ -9,7 +9,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
+from ringback.memory.protocol import Status
 from ringback.speak.envelope import Activity, Envelope, Record, Role
+from ringback.speak.qra_variant import QraVariant
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +47,7 @@ class CallEnded(BaseEvent):
 
 class TurnStarted(BaseEvent):
     type: Literal["turn_started"] = "turn_started"
-    source: Literal["speech", "typed", "agent"]
+    source: Literal["speech", "typed", "keypad", "agent"]
     text: str  # the caller's words; empty when the agent took the turn
 
 
@@ -61,6 +63,21 @@ class KeyPressed(BaseEvent):
     """Which key is left out, since it may be part of a PIN or a card number."""
 
     type: Literal["key_pressed"] = "key_pressed"
+
+
+class IdentityChanged(BaseEvent):
+    """The caller became known, or stopped being so."""
+
+    type: Literal["identity_changed"] = "identity_changed"
+    status: Status
+    speaker: str  # empty unless `known`
+    reason: str  # pin, verifier, voice or enrolled; voice_changed, erased, memory_failed or identity_failed
+
+
+class MemoryChanged(BaseEvent):
+    type: Literal["memory_changed"] = "memory_changed"
+    speaker: str
+    change: Literal["fact", "preference", "summary", "enrolled", "voiceprint", "erased"]
 
 
 class TaskStarted(BaseEvent):
@@ -149,7 +166,7 @@ class StaleChunkSkipped(BaseEvent):
 
 class Failure(BaseEvent):
     type: Literal["failure"] = "failure"
-    source: str  # recogniser, memory, chat, tool, voice or call
+    source: str  # recogniser, memory, identity, chat, tool, voice or call
     cause: str
 
 
@@ -184,12 +201,17 @@ class Receipt(BaseEvent):
     wait_ms: int | None  # from the caller's last sound to the reply's first
     stages_ms: dict[str, int]  # `wait_ms` in consecutive parts
     longest_silence_ms: int  # at the caller's ear, while they were owed a reply
+    speaker_status: Status = "unknown"
+    speaker: str = ""
+    recall_profile: str = "public"
+    failed_closed: str = ""  # why nothing personal could be used, if that was a fault
+    qra: QraVariant | None = None
 
 
 Event = (
     CallStarted | CallEnded | TurnStarted | SoundDismissed | KeyPressed | TaskStarted | TaskProgress | TaskResult
     | MessageTaken | TtsSubmitted | SpeechStarted | ProgressSpeech | WaitActivity | SoundCue | Interruption
-    | StaleChunkSkipped | Failure | Receipt
+    | StaleChunkSkipped | Failure | Receipt | IdentityChanged | MemoryChanged
 )  # fmt: skip
 Sink = Callable[[Event], None]  # called on the event loop, so it must not block
 

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ringback.events import Receipt, Retrieved, Spoken, ms
+from ringback.memory.protocol import PERSONAL_PROFILE, PUBLIC_PROFILE
 from ringback.speak.item import SpeechItem, State
+from ringback.speak.qra import variant_of
 from ringback.turn import Turn
 
 # Stages overlap under speculation. Each is charged only for the time by which it outlasted those before it.
@@ -30,6 +32,11 @@ def receipt(turn: Turn, outcome: Literal["completed", "interrupted", "failed", "
         wait_ms=sum(stages.values()) if stages else None,
         stages_ms=stages,
         longest_silence_ms=ms(turn.longest_silence),
+        speaker_status=turn.speaker.status,
+        speaker=turn.speaker.id,
+        recall_profile=PERSONAL_PROFILE if turn.speaker.id else PUBLIC_PROFILE,
+        failed_closed=turn.failed_closed,
+        qra=variant_of(items),
     )
 
 

@@ -1,5 +1,6 @@
 """What a process's calls share: its agents, their models and tools, and the scheduler."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import replace
@@ -17,15 +18,23 @@ from ringback.engines.scheduler import Scheduler, ThreadScheduler
 from ringback.engines.timed_voice import TimedVoice
 from ringback.errors import RingbackError
 from ringback.events import EndReason, Journal, Sink
+from ringback.identity.state import IdentityKit
+from ringback.identity.verifier import Verifier
 from ringback.listen.recognition import Ears
 from ringback.memory.embedded import EmbeddedMemory
 from ringback.memory.knowledge import read_knowledge
 from ringback.memory.protocol import Entry
+from ringback.memory.remote import RemoteMemory, open_service
+from ringback.memory.voiceprint import RESEMBLYZER, Thresholds
 from ringback.settings import Settings
 from ringback.speak.sounds import Sounds, load_sounds, urgent_texts
+from ringback.store.database import Store
+from ringback.store.speakers import Speakers
 from ringback.think.tools.tool import Tool
 from ringback.think.tools.toolbox import open_tools
 from ringback.transport.line import CallInfo, Line
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -91,12 +100,52 @@ class Runtime:
     async def _equip(self, agent: Agent) -> Kit:
         entries = await self._load(partial(read_knowledge, agent.knowledge)) if agent.knowledge else []
         tools = {**await self._exits.enter_async_context(open_tools(agent)), **self._stubs}
+        identity = await self._identity(agent, tools)
+        if identity and identity.verifier:
+            del tools[identity.verifier.tool.name]
         _check_routes(entries, tools, has_chat=self._chat is not None)
-        embedder = await self._load(partial(models.embedder, self._settings.embedder))
-        memory = await self._load(partial(EmbeddedMemory, entries, embedder, self._scheduler, agent.name))
+        memory = await self._memory(agent, entries, identity)
         sounds = await self._load(partial(self._sounds, agent, memory.fixed_sentences()))
         ears = None if self._stand_in else await self._load(partial(self._ears, agent))
-        return Kit(agent, self._scheduler, ears, memory, self._chat, tools, sounds, self._settings.voice_debug)
+        kit = Kit(agent, self._scheduler, ears, memory, self._chat, tools, sounds, self._settings.voice_debug, identity)
+        if identity and identity.thresholds:
+            kit = replace(kit, encoder=await self._load(partial(models.speaker_encoder, self._settings.speaker_model)))
+        if ears and agent.one_at_a_time:
+            try:
+                kit = replace(kit, overlap=await self._load(models.overlap_detector))
+            except RingbackError as error:
+                log.warning("%s won't notice two people talking at once: %s", agent.slug, error)
+        return kit
+
+    async def _identity(self, agent: Agent, tools: Mapping[str, Tool]) -> IdentityKit | None:
+        settings = self._settings
+        if not (options := agent.identity):
+            for tool in filter(lambda tool: tool.known_speaker, tools.values()):
+                raise RingbackError(f"tool {tool.name} needs a known speaker: give agent {agent.slug} an 'identity:'")
+            return None
+        thresholds = None
+        if options.voice != "off" and not self._stand_in:
+            if settings.speaker_model and not settings.speaker_thresholds:
+                raise RingbackError("RINGBACK_SPEAKER_MODEL needs RINGBACK_SPEAKER_THRESHOLDS, measured for that model")
+            thresholds = Thresholds(*settings.speaker_thresholds) if settings.speaker_thresholds else RESEMBLYZER
+        store = await self._load(partial(Store.open, settings.data_dir))
+        self._exits.callback(store.close)
+        return IdentityKit(
+            options, store, Verifier.among(tools, options.verifier, agent) if options.verifier else None, thresholds
+        )
+
+    async def _memory(
+        self, agent: Agent, entries: Sequence[Entry], identity: IdentityKit | None
+    ) -> EmbeddedMemory | RemoteMemory:
+        if agent.memory and agent.knowledge:
+            raise RingbackError(
+                f"agent {agent.slug} has both memory and knowledge. The service owns the facts: keep one"
+            )
+        if agent.memory:
+            return await self._exits.enter_async_context(open_service(agent.memory, agent.slug, agent.name))
+        embedder = await self._load(partial(models.embedder, self._settings.embedder))
+        speakers = Speakers(identity.store, agent.slug) if identity else None
+        return await self._load(partial(EmbeddedMemory, entries, embedder, self._scheduler, agent.name, speakers))
 
     def _sounds(self, agent: Agent, replies: Sequence[str]) -> Sounds:
         voices = (

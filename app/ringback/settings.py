@@ -38,6 +38,8 @@ class Settings(BaseSettings):
     whisper: str = "openai/whisper-base"
     whisper_recheck: str = "openai/whisper-small"  # "off" for one pass only
     embedder: str = "Xenova/all-MiniLM-L6-v2"
+    speaker_model: Path | None = None
+    speaker_thresholds: tuple[float, float] | None = None  # to accept a voice, and to call it changed
     chatterbox_dir: Path | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
 
@@ -59,6 +61,8 @@ class Settings(BaseSettings):
             problems = [f"{_variable(str(p['loc'][0]))}: {p['msg']}" for p in error.errors()]
             raise RingbackError("; ".join(problems).replace("Value error, ", "")) from error
         except SettingsError as error:
+            if "speaker_thresholds" in str(error):
+                raise RingbackError("RINGBACK_SPEAKER_THRESHOLDS must be two numbers, such as [0.8, 0.6]") from error
             raise RingbackError('RINGBACK_LLM_PARAMS must be a JSON object, such as {"temperature": 0.3}') from error
 
 

@@ -7,9 +7,12 @@ from typing import Literal
 
 from ringback.engines.protocols import ToolCall
 from ringback.events import Event, Journal, TaskStatus
-from ringback.memory.protocol import Match, Reply
+from ringback.memory.protocol import Match, Reply, Speaker
 from ringback.speak.delivery import DIRECT, Policy
 from ringback.speak.item import SpeechItem
+
+Source = Literal["speech", "typed", "keypad", "agent"]
+HIDDEN = "(secret)"  # stands for a PIN or a verifier's answer, wherever the caller's words would go
 
 
 @dataclass(eq=False)
@@ -26,10 +29,17 @@ class Turn:
     """It begins as a guess, which leaves no trace unless the turn manager commits it."""
 
     journal: Journal
-    source: Literal["speech", "typed", "agent"]
+    source: Source
     text: str = ""
     id: str = ""  # given when it is committed
     may_act: asyncio.Event = field(default_factory=asyncio.Event)  # committed, and the caller is not talking
+
+    secret: str = field(default="", repr=False)  # the real words of a turn whose text is `HIDDEN`, until they are used
+    request: str = ""  # what to answer, if that is not `text`
+    private: bool = False  # part of finding out who is calling, which the chat model is not shown
+    doubtful: bool = False  # it may not be one person's, so nothing of it is remembered
+    speaker: Speaker = field(default_factory=Speaker)  # as it stood when the turn ended
+    failed_closed: str = ""
 
     policy: Policy = DIRECT
     matches: Sequence[Match] = ()
@@ -44,6 +54,10 @@ class Turn:
     times: dict[str, float] = field(default_factory=dict)  # when each stage of the wait ended
     longest_silence: float = 0
     _unsent: list[Event] = field(default_factory=list)
+
+    @property
+    def asking(self) -> str:
+        return self.request or ("" if self.text == HIDDEN else self.text)
 
     @property
     def items(self) -> list[SpeechItem]:

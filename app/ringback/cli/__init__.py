@@ -8,6 +8,7 @@ from ringback.cli.calls import calls
 from ringback.cli.chat import chat
 from ringback.cli.demo import demo
 from ringback.cli.init import init
+from ringback.cli.memory import memory
 from ringback.cli.replay import replay
 from ringback.cli.serve import serve
 from ringback.cli.voice import say, warm
@@ -22,6 +23,7 @@ app = typer.Typer(
 for command in (demo, init, chat, serve, replay, say, warm):
     app.command()(command)
 app.add_typer(calls, name="calls")
+app.add_typer(memory, name="memory")
 
 
 def main() -> None:

@@ -9,7 +9,10 @@ import typer
 AgentOption = Annotated[str | None, typer.Option(help="A YAML file or module:attribute. Default: RINGBACK_AGENT.")]
 
 
-def chat(agent: AgentOption = None) -> None:
+def chat(
+    agent: AgentOption = None,
+    caller: Annotated[str, typer.Option(help="The number to call from, such as +12025550142.")] = "anonymous",
+) -> None:
     """Type to the agent. Each line is a turn, and takes the same path as speech."""
     from ringback.loading import load_agents
     from ringback.runtime import Runtime
@@ -23,6 +26,6 @@ def chat(agent: AgentOption = None) -> None:
     async def converse() -> None:
         async with Runtime([patient], settings, speech=False, words_per_second=1000) as runtime:
             line = TerminalLine(patient.name)
-            await runtime.answer(line, CallInfo(f"chat-{uuid.uuid4().hex}"), [line.show])
+            await runtime.answer(line, CallInfo(f"chat-{uuid.uuid4().hex}", caller), [line.show])
 
     asyncio.run(converse())

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from ringback.agent import Agent
 from ringback.engines.audio_cache import AudioCache
 from ringback.engines.protocols import Embedder, Transcriber, Voice
+from ringback.engines.speaker import SpeakerEncoder, load_speaker_encoder
+from ringback.listen.overlap import OverlapDetector
 from ringback.settings import Settings
 
 if TYPE_CHECKING:
@@ -34,9 +36,19 @@ def embedder(model: str) -> Embedder:
     return OnnxEmbedder(model)
 
 
+@cache
+def speaker_encoder(model: Path | None) -> SpeakerEncoder:
+    return load_speaker_encoder(model)
+
+
+@cache
+def overlap_detector() -> OverlapDetector:
+    return OverlapDetector()
+
+
 def audio_cache(settings: Settings, *, on_disk: bool = True) -> AudioCache:
-    folders = (settings.cache_dir / "audio", settings.data_dir / "audio") if on_disk else (None, None)
-    return AudioCache(*folders, settings.audio_cache_mb * 2**20)
+    public, scoped = (settings.cache_dir / "audio", settings.data_dir / "audio") if on_disk else (None, None)
+    return AudioCache(public, scoped, settings.audio_cache_mb * 2**20)
 
 
 def chat(settings: Settings) -> "OpenAIChat":

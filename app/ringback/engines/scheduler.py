@@ -11,17 +11,17 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 from functools import partial
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar, get_args
 
 from ringback.engines.protocols import Cancelled
 
 T = TypeVar("T")
-Work = Literal["recognise", "recheck", "speak", "embed", "load"]
+Work = Literal["recognise", "recheck", "speak", "embed", "voiceprint", "store", "hash", "load"]
 
 # A lane runs one job at a time, which also keeps a shared model to one thread. Recognition has a lane of its own
 # because a Whisper job is long and can't be stopped, and speech that waited behind one would break off mid-word.
-_LANES: dict[Work, str] = {"recognise": "hear", "recheck": "hear", "speak": "speak", "embed": "embed", "load": "load"}
-_NICENESS = {"hear": 5}  # on a busy core, audio frames and speech go before recognition
+_LANES: dict[Work, str] = {work: work for work in get_args(Work)} | {"recognise": "hear", "recheck": "hear"}
+_NICENESS = {"hear": 5, "voiceprint": 10}  # on a busy core: audio frames and speech, then words, then whose they are
 MOST_WAITING = 256
 
 

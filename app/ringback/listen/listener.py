@@ -135,6 +135,7 @@ class Listener:
             self._turns.interrupt()
         else:
             self._turns.hold()  # a word too short to stop playback by itself needn't wait for the second pass
+        audio, echoed = [piece.pcm for piece in pieces], self._over_us and self._echo.delay_ms is not None
         usual = self._agent.end_of_turn_secs
         needed = pause_needed(text, utterance.floor, usual, sounds_finished=pieces[-1].sounds_finished)
         if settled and self._paused_for(needed):
@@ -142,9 +143,9 @@ class Listener:
             if lost:
                 self._turns.not_understood(utterance.times, failure)
             else:
-                self._turns.commit(text, utterance.times)
+                self._turns.commit(text, utterance.times, "speech", audio, echoed)
         elif verdict == "words" and not lost:
-            self._turns.guess(text)
+            self._turns.guess(text, audio, echoed)
 
     def _judge(self, utterance: Utterance, text: str, confidence: float) -> Verdict:
         if not self._gate.likely and confidence < SURE_OF_FAINT:
@@ -166,7 +167,7 @@ class Listener:
             self._turns.dismiss(verdict, text)
 
     def _close(self, verdict: str, text: str) -> Utterance | None:
-        self._note(f"verdict={verdict} text={text!r}")
+        self._note(f"verdict={verdict} text={self._turns.shown(text)!r}")
         utterance, self._utterance = self._utterance, None
         if utterance:
             utterance.close()

@@ -1,4 +1,4 @@
-"""The built-in memory: an agent's knowledge, searched with a sentence embedder."""
+"""The built-in memory: an agent's knowledge and its speakers' notes, searched with a sentence embedder."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -6,13 +6,17 @@ from dataclasses import replace
 
 from ringback.engines.protocols import Embedder
 from ringback.engines.scheduler import Scheduler
-from ringback.memory.brain import DEFLECTIONS, SURE, Answered, Brain
+from ringback.memory.brain import CLOSE, DEFLECTIONS, SURE, Answered, Brain
 from ringback.memory.index import Index, Search
 from ringback.memory.intents import Intents
-from ringback.memory.protocol import Entry, IntentId, Match, Reply
+from ringback.memory.personal import Personal
+from ringback.memory.protocol import Entry, Evidence, IntentId, Match, NoteKind, Reply, Speaker
+from ringback.memory.qra import Qras
 from ringback.memory.wording import gist, moves, prepare, with_subject
+from ringback.store.speakers import Speakers
 
 LONGEST_QUESTION = 300  # characters; embedding takes longer with each, and a ramble ends with its question
+BEARS_ON = 0.4  # likeness at which a speaker's own note answers their personal question
 RECENT_TURNS = 64  # far more than can be between their intent and their recall at once
 
 # Replay makes a memory for every call, and these never change once made.
@@ -23,10 +27,18 @@ _intents: Callable[..., Intents] = functools.lru_cache(1)(Intents)
 class EmbeddedMemory:
     """Making one blocks while the knowledge is embedded. After that any call, on any event loop, can share it."""
 
-    def __init__(self, entries: Sequence[Entry], embedder: Embedder, scheduler: Scheduler, agent_name: str) -> None:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        embedder: Embedder,
+        scheduler: Scheduler,
+        agent_name: str,
+        speakers: Speakers | None = None,
+    ) -> None:
         self._scheduler, self._name = scheduler, agent_name
         self._intents = _intents(embedder)
-        self._brain = Brain(entries, agent_name)
+        self._brain, self._qras = Brain(entries, agent_name), Qras(entries, agent_name)
+        self._personal = speakers and Personal(speakers, embedder, scheduler, agent_name)
         # The embed lane runs one job at a time, so the second of a turn's two jobs finds the first's result here.
         self._search = functools.lru_cache(RECENT_TURNS)(_index(tuple(entries), embedder).search)
 
@@ -34,23 +46,47 @@ class EmbeddedMemory:
         """The texts that replies are made of, bar a tool's result."""
         return self._brain.fixed_sentences()
 
+    async def resolve(self, evidence: Evidence) -> Speaker:
+        return await self._personal.resolve(evidence) if self._personal else Speaker()
+
     async def intent(self, text: str) -> IntentId | None:
         if moves(prepare(text, self._name)):
             return "small_talk"
         found = await self._find(text)
         return self._intents.classify(found.vector, answerable=any(match.score >= SURE for match in found.matches))
 
-    async def recall(self, text: str) -> Sequence[Match]:
-        return (await self._find(text)).matches
+    async def recall(self, text: str, speaker: str = "") -> Sequence[Match]:
+        found = await self._find(text) if text else None
+        matches = list(found.matches) if found else []
+        if exact := self._qras.find(text):
+            matches = [Match(exact, 1.0, exact=True), *(match for match in matches if match.entry != exact)]
+        if not (speaker and self._personal):
+            return matches
+        own = await self._personal.recall(text, found.vector if found else None, speaker)
+        return [*own, *matches] if own and own[0].exact else [*matches, *own]
 
     async def reply(self, text: str, matches: Sequence[Match], previous: Reply | None, last_said: str) -> Reply:
         text = prepare(text, self._name)
+        own = [match for match in matches if match.entry.speaker and match.score >= BEARS_ON]
+        if own and not moves(text):  # the newest comes first among equals, and a rival may correct it
+            return Reply("answer", " ".join(m.entry.answer for m in own[:2] if m.score >= own[0].score - CLOSE))
+        matches = [match for match in matches if not match.entry.speaker]
         if previous and isinstance(previous.state, Answered) and not (matches and matches[0].score >= SURE):
             matches = await self.recall(with_subject(text, previous.state.entry.questions[0]))
         reply = self._brain.reply(text, matches, previous, last_said)
         if reply.kind == "deflect":
             return replace(reply, text=DEFLECTIONS.get(await self.intent(text), reply.text))
         return reply
+
+    async def enrol(self, evidence: Evidence) -> Speaker:
+        return await self._personal.enrol(evidence) if self._personal else Speaker()
+
+    async def remember(self, speaker: str, kind: NoteKind, text: str) -> bool:
+        return bool(self._personal and await self._personal.remember(speaker, kind, text))
+
+    async def forget(self, speaker: str) -> None:
+        if self._personal:
+            await self._personal.forget(speaker)
 
     async def _find(self, text: str) -> Search:
         question = gist(prepare(text, self._name))[-LONGEST_QUESTION:]

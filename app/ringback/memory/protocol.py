@@ -1,10 +1,21 @@
-"""What a call asks of memory. The voice engine owns no facts."""
+"""What a call asks of memory. The voice engine owns no facts.
+
+Every turn goes `resolve`, `intent`, `recall`, and then to a chat model or to `reply`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+if TYPE_CHECKING:
+    from ringback.memory.voiceprint import VoiceEvidence
 
 IntentId = Literal["public_question", "personal", "small_talk", "stop", "distress", "anger", "high_stakes", "off_topic"]
+Status = Literal["known", "unknown", "ambiguous"]
+NoteKind = Literal["fact", "preference", "summary"]
+
+PERSONAL_PROFILE, PUBLIC_PROFILE = "speaker_conversation_memory", "public"
 
 
 @dataclass(frozen=True)
@@ -13,12 +24,16 @@ class Entry:
     answer: str
     source: str  # file and line or row
     tool: str = ""  # a tool with no arguments whose result is the answer
+    passage: bool = False  # a stretch of a document: `questions` is its heading, and `answer` its text
+    speaker: str = ""  # whose it is; empty for what anyone may hear
 
 
 @dataclass(frozen=True)
 class Match:
     entry: Entry
     score: float
+    quote: str = ""  # of a passage, the sentences that answer
+    exact: bool = False  # a near-exact QRA, whose approved answer is said as it stands
 
 
 @dataclass(frozen=True)
@@ -33,13 +48,45 @@ class Reply:
     unsent: dict[str, str] = field(default_factory=dict)  # `take_message` arguments so far, to save at a hang-up
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """What a call has to go on. It holds a PIN or a verifier's word only once a try has been spent on that."""
+
+    call_id: str
+    at: datetime
+    caller: str = ""  # the number that nominates candidates, if there is one to trust that far
+    attested: bool = False
+    transcript: str = ""
+    established: str = ""  # the speaker that the call has been talking to
+    pin: str = field(default="", repr=False)
+    verified: str = ""  # the speaker that the user's verifier vouched for
+    voice: "VoiceEvidence | None" = None
+    voiceprint: str = ""  # to enrol, once the speaker has agreed to that
+
+
+@dataclass(frozen=True)
+class Speaker:
+    status: Status = "unknown"
+    id: str = ""  # only if `known`
+
+
 class Memory(Protocol):
-    """These run on speculation too, so they change nothing."""
+    """The first four run on speculation too, so they change nothing. `speaker` is never a model's or caller's word."""
+
+    async def resolve(self, evidence: Evidence) -> Speaker: ...
 
     async def intent(self, text: str) -> IntentId | None: ...
 
-    async def recall(self, text: str) -> Sequence[Match]:
-        """The few entries that might bear on `text`, best first."""
+    async def recall(self, text: str, speaker: str = "") -> Sequence[Match]:
+        """The few entries that might bear on `text`, best first. With no `text`, all of the speaker's own."""
 
     async def reply(self, text: str, matches: Sequence[Match], previous: Reply | None, last_said: str) -> Reply:
         """Answer, clarify or deflect. `last_said` is the whole of the agent's last reply."""
+
+    async def enrol(self, evidence: Evidence) -> Speaker:
+        """A new speaker with this number and PIN, or the voice of the established one. `unknown` refuses."""
+
+    async def remember(self, speaker: str, kind: NoteKind, text: str) -> bool:
+        """False if there is no room for it."""
+
+    async def forget(self, speaker: str) -> None: ...

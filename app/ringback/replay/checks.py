@@ -111,6 +111,9 @@ def _check_events(checks: Checks, window: _Window) -> Iterator[str]:
     yield from (f"no_cue: {cue} is among {cues}" for cue in checks.no_cue if cue in cues)
     failed = [event.source for event in window.within(ev.Failure)]
     yield from (f"failure: {source} is not among {failed}" for source in checks.failure if source not in failed)
+    statuses_then = [change.status for change in window.all(ev.IdentityChanged) if change.at_ms / 1000 < window.end]
+    if checks.speaker and checks.speaker != (status := ["unknown", *statuses_then][-1]):
+        yield f"speaker: expected {checks.speaker}, but they were {status}"
     if checks.ran is not None:
         statuses = {result.task_id: result.status for result in window.all(ev.TaskResult)}
         tasks = window.within(ev.TaskStarted)

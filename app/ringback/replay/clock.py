@@ -14,7 +14,16 @@ from ringback.engines.scheduler import LaneScheduler, Work
 T = TypeVar("T")
 
 # Seconds for one job: about what the default models take on two cores.
-LATENCIES: Mapping[Work, float] = {"recognise": 0.25, "recheck": 0.5, "speak": 0.04, "embed": 0.005, "load": 0.0}
+LATENCIES: Mapping[Work, float] = {
+    "recognise": 0.25,
+    "recheck": 0.5,
+    "speak": 0.04,
+    "embed": 0.005,
+    "voiceprint": 0.03,
+    "store": 0.002,
+    "hash": 0.05,
+    "load": 0.0,
+}
 _QUICK_S = 1.0  # work in a thread that is done this soon takes no virtual time, however busy the machine is
 _POLL_S = 0.01  # half a frame
 _TOOL_THREAD = "tool "  # a sync tool gets a thread of its own, named like this, and no executor

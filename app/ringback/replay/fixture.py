@@ -46,9 +46,12 @@ class Checks(Section):
     cue: Annotated[tuple[Cue, ...], _OneOrMore] = ()
     no_cue: Annotated[tuple[Cue, ...], _OneOrMore] = ()
     ran: Annotated[tuple[Ran, ...], _OneOrMore] | None = None
-    failure: Annotated[tuple[Literal["recogniser", "memory", "chat", "tool", "voice", "call"], ...], _OneOrMore] = ()
+    failure: Annotated[
+        tuple[Literal["recogniser", "memory", "identity", "chat", "tool", "voice", "call"], ...], _OneOrMore
+    ] = ()
     longest_silence: Seconds | None = None
     ended_by: Literal["caller", "agent"] | None = None
+    speaker: Literal["known", "unknown"] | None = None
 
     @classmethod
     def _expand(cls, written: Any) -> Any:
@@ -116,6 +119,17 @@ class Stub(Section):
     writes: bool | None = None
     confirm: bool | str | None = Field(default=None, union_mode="left_to_right")
     delegated: bool | None = None
+    known_speaker: bool | None = None
+
+
+class LaterCall(Section):
+    """To the same agent, which remembers what it would have. Its caller and voice are the fixture's unless given."""
+
+    later: float = Field(default=86400, ge=0, le=10**9)  # seconds since the last call ended
+    caller: str | None = None
+    voice: str | None = None
+    steps: tuple[Step, ...] = Field(min_length=1, max_length=500)
+    expect: Checks = Checks()
 
 
 class Fixture(Section):
@@ -132,11 +146,21 @@ class Fixture(Section):
     tools: dict[str, Stub] = Field(default_factory=dict)
     steps: tuple[Step, ...] = Field(min_length=1, max_length=500)
     expect: Checks = Checks()
+    speakers: Path | None = None
+    then: tuple[LaterCall, ...] = Field(default=(), max_length=50)
+
+    @property
+    def calls(self) -> list[Self]:
+        """Each as a fixture of its own."""
+        own = [{key: value for key, value in call if value and key != "later"} for call in self.then]
+        return [self, *(self.model_copy(update=changes) for changes in own)]
 
     @property
     def in_process_only(self) -> list[str]:
         """The keys that set something which a running server decides for itself."""
-        keys = [key for key in ("overrides", "clock", "chat", "tools") if key in self.model_fields_set]
+        keys = [
+            key for key in ("overrides", "clock", "chat", "tools", "speakers", "then") if key in self.model_fields_set
+        ]
         return keys + ["type"] * any(step.type for step in self.steps)
 
 

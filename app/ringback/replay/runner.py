@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfo
 
 import httpx
@@ -17,6 +18,7 @@ from pydantic import SecretStr
 from ringback.agent import Agent
 from ringback.errors import RingbackError
 from ringback.events import CallEnded, Event, parse_event
+from ringback.memory.speaker_files import import_speakers
 from ringback.replay.caller import Caller, StuckError
 from ringback.replay.checks import differences
 from ringback.replay.clips import CALLER_VOICES, Clip, clip_for
@@ -29,6 +31,7 @@ from ringback.replay.twilio import DIALLED, IN_PROCESS_URL, dial
 from ringback.runtime import Runtime
 from ringback.server import build_app
 from ringback.settings import Settings
+from ringback.store.speakers import Speakers
 from ringback.transport.line import CallInfo
 
 _AUTH_TOKEN = "replay"  # it signs requests that never leave the process
@@ -42,7 +45,7 @@ class InProcessOnlyError(RingbackError):
 
 @dataclass(frozen=True)
 class Replayed:
-    phone: Phone
+    phone: Phone  # the last call's
     events: list[Event] | None  # `None` from a running server, without its operator token
     problems: list[str]
 
@@ -54,11 +57,10 @@ def replay_in_process(path: Path, *, agent: str | None = None, real_model: bool 
     try:
         settings = _in_process_settings(real_model)
         answering = fixture_agent(fixture, path.parent, agent)
-        clips = _clips(fixture, path.parent, answering.voice, settings)
         chat = ScriptedChat(fixture.chat) if fixture.chat and not real_model else None
-        # The call's id seeds its choice of phrases, so it depends on nothing but the fixture's name.
-        call_sid = "CA" + hashlib.sha256(path.stem.encode()).hexdigest()[:32]
-        return run_virtual(_in_process(fixture, clips, answering, settings, chat, call_sid))
+        with TemporaryDirectory(prefix="ringback-replay-") as scratch:  # so that no real speaker is read or changed
+            settings = settings.model_copy(update={"data_dir": Path(scratch)})
+            return run_virtual(_in_process(fixture, path, answering, settings, chat))
     except RingbackError as error:
         if str(path) in str(error):  # a bare recording or log is its own fixture
             raise
@@ -116,18 +118,20 @@ def _clips(fixture: Fixture, folder: Path, agents_voice: str, settings: Settings
 
 
 async def _in_process(
-    fixture: Fixture, clips: Sequence[Clip], agent: Agent, settings: Settings, chat: ScriptedChat | None, call_sid: str
+    fixture: Fixture, path: Path, agent: Agent, settings: Settings, chat: ScriptedChat | None
 ) -> Replayed:
+    calls = [(call, _clips(call, path.parent, agent.voice, settings)) for call in fixture.calls]
     agent, stubs = stub_tools(agent, fixture.tools)
     agent = agent.model_copy(update={"timezone": agent.timezone or "UTC"})  # not the machine's
-    typed = any(step.type for step in fixture.steps)
-    speech = not typed or any(step.is_sound for step in fixture.steps)
-    loop, events = asyncio.get_running_loop(), list[Event]()
+    steps = [step for call in fixture.calls for step in call.steps]
+    typed = any(step.type for step in steps)
+    speech = not typed or any(step.is_sound for step in steps)
+    loop, every_event, problems = asyncio.get_running_loop(), list[Event](), list[str]()
     began = fixture.clock if fixture.clock.tzinfo else fixture.clock.replace(tzinfo=ZoneInfo(str(agent.timezone)))
-    dialled, dialled_at = next(iter(agent.numbers), DIALLED), 0.0
+    dialled, origin = next(iter(agent.numbers), DIALLED), 0.0
 
     def wall_clock() -> datetime:
-        return began.astimezone(UTC) + timedelta(seconds=loop.time() - dialled_at)
+        return began.astimezone(UTC) + timedelta(seconds=loop.time() - origin)
 
     async with Runtime(
         [agent],
@@ -139,18 +143,31 @@ async def _in_process(
         wall_clock=wall_clock,
         stubs=stubs,
     ) as runtime:
-        dialled_at = loop.time()
-        if typed:
-            answer = partial(runtime.answer, info=CallInfo(call_sid, fixture.caller, dialled), sinks=[events.append])
-            call = dial_direct(answer, Phone(call_sid, fixture.line), audio=speech)
-        else:
-            app = build_app(runtime, settings, [events.append])
-            call = dial(
-                app, _AUTH_TOKEN, conditions=fixture.line, caller=fixture.caller, dialled=dialled, call_sid=call_sid
+        if fixture.speakers:
+            if not (identity := runtime.kits[agent.slug].identity):
+                raise RingbackError("speakers needs an agent with identity set up")
+            import_speakers(path.parent / fixture.speakers, Speakers(identity.store, agent.slug))
+        origin = loop.time()
+        for number, (call, clips) in enumerate(calls):
+            origin -= fixture.then[number - 1].later if number else 0
+            # The call's id seeds its choice of phrases, so it depends on nothing but the fixture's name.
+            call_sid, events = (
+                "CA" + hashlib.sha256((path.stem + "+" * number).encode()).hexdigest()[:32],
+                list[Event](),
             )
-        phone, caller, stuck = await _perform(call, fixture, clips)
-    problems = stuck + differences(fixture, caller.done, phone, events)
-    return Replayed(phone, events, problems + (chat.faults if chat else []))
+            if typed:
+                answer = partial(runtime.answer, info=CallInfo(call_sid, call.caller, dialled), sinks=[events.append])
+                line = dial_direct(answer, Phone(call_sid, call.line), audio=speech)
+            else:
+                app = build_app(runtime, settings, [events.append])
+                line = dial(
+                    app, _AUTH_TOKEN, conditions=call.line, caller=call.caller, dialled=dialled, call_sid=call_sid
+                )
+            phone, caller, stuck = await _perform(line, call, clips)
+            found = stuck + differences(call, caller.done, phone, events)
+            problems += [f"call {number + 1}, {problem}" for problem in found] if fixture.then else found
+            every_event += events
+    return Replayed(phone, every_event, problems + (chat.faults if chat else []))
 
 
 async def _perform(

@@ -16,7 +16,7 @@ from ringback.replay.fixture import Fixture, Stub
 from ringback.think.tools.builtin import builtin_tools
 from ringback.think.tools.tool import Tool, ToolContext
 
-_OPTIONS = {"speed", "timeout", "writes", "confirm", "delegated"}
+_OPTIONS = {"speed", "timeout", "writes", "confirm", "delegated", "known_speaker"}
 
 
 def fixture_agent(fixture: Fixture, folder: Path, spec: str | None = None) -> Agent:
@@ -28,6 +28,8 @@ def fixture_agent(fixture: Fixture, folder: Path, spec: str | None = None) -> Ag
         raise RingbackError(f"overrides: {explain(error)}") from error
     changes = {name: getattr(parsed, name) for name in parsed.model_fields_set}
     changes |= {name: folder / value for name, value in changes.items() if isinstance(value, Path)}
+    if isinstance(parsed.knowledge, list):
+        changes["knowledge"] = [folder / path for path in parsed.knowledge]
     if "cues" in changes:
         changes["cues"] = {cue: folder / file for cue, file in parsed.cues.items()}
     return agent.model_copy(update=changes)

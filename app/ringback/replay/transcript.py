@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.console import Console
@@ -49,6 +50,11 @@ def printable(text: str) -> str:
 
 
 def _rows(events: Sequence[ev.Event]) -> Iterator[_Row]:
+    for _, call in groupby(events, lambda event: event.call_id):
+        yield from _call_rows(list(call))
+
+
+def _call_rows(events: Sequence[ev.Event]) -> Iterator[_Row]:
     receipts = [event for event in events if isinstance(event, ev.Receipt)]
     spoken = {item.item_id: item for receipt in receipts for item in receipt.spoken}
     waits = {receipt.turn_id: receipt for receipt in receipts if receipt.wait_ms is not None}
@@ -89,6 +95,10 @@ def _describe(event: ev.Event) -> tuple[str, str] | None:
             return "ignored", f"{event.verdict}: {event.text}" if event.text else event.verdict
         case ev.KeyPressed():
             return "caller", "(pressed a key)"
+        case ev.IdentityChanged():
+            return "speaker", f"{event.speaker or event.status} ({event.reason.replace('_', ' ')})"
+        case ev.MemoryChanged():
+            return "memory", f"{event.speaker}: {event.change}"
         case ev.SoundCue():
             return "cue", event.cue
         case ev.WaitActivity():

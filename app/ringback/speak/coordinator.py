@@ -14,12 +14,14 @@ from ringback.events import (
     StaleChunkSkipped,
     TtsSubmitted,
 )
+from ringback.memory.protocol import Entry
 from ringback.speak.activities import Rotation
 from ringback.speak.company import Company
 from ringback.speak.envelope import Role
 from ringback.speak.item import SpeechItem, State
 from ringback.speak.phrases import Kind, Phrasebook
 from ringback.speak.playout import Began, Clear, Command, Play, Playout, SetMark
+from ringback.speak.qra import approved_items
 from ringback.speak.script import Script
 from ringback.speak.sounds import Sounds
 from ringback.speak.tts_queue import TtsQueue
@@ -38,6 +40,7 @@ class Coordinator:
         self.company: Company | None = None  # the current turn's, in the spoken style
         self._turn: Turn | None = None
         self._sounds, self._line, self._journal, self._spoken_waits = sounds, line, journal, spoken_waits
+        self._scheduler = scheduler
         self._phrases = Phrasebook(agent.phrases, journal.call_id)
         self._rotation = Rotation(sounds.tracks)
 
@@ -48,6 +51,9 @@ class Coordinator:
 
     def say_phrase(self, turn: Turn, kind: Kind, role: Role) -> None:
         self.say(turn, self._phrases.pick(kind), role)
+
+    async def say_approved(self, turn: Turn, entry: Entry) -> None:
+        self.add(turn, await approved_items(entry, turn.policy, self.script, self._sounds.cache, self._scheduler))
 
     def add(self, turn: Turn, items: Sequence[SpeechItem]) -> None:
         """They stay `held` until the turn is open and their audio has begun to arrive."""

@@ -55,6 +55,12 @@ _BY_ROLE: dict[Role, Policy] = {
     "acknowledgement": Policy("firm_boundary", "firm_short", ("firm",), "boundary_stop_then_prompt", "interrupted"),
     "clarification": Policy("memory_uncertain", "measured", ("careful",), "clarify_direct_no_completion", "clarify"),
     "confirmation": Policy("calm_precise", "slow_careful", ("careful",), "clarify_direct_no_completion", "clarify"),
+    "identity_question": Policy(
+        "identity_clarification", "measured", ("careful",), "boundary_stop_then_prompt", "clarify"
+    ),
+    "one_at_a_time": Policy(
+        "one_at_a_time_interrupt", "firm_short", ("firm",), "boundary_stop_then_prompt", "boundary"
+    ),
     "deflection": Policy("deflect_calm", stage="deflect"),
     "apology": Policy("careful_concerned", emotions=("careful",), stage="slightly_concerned"),
     "response_complete": Policy(pace="brief", stage="satisfied"),

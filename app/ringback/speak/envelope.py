@@ -27,6 +27,7 @@ Activity = Literal[
 Role = Literal[
     "notice", "greeting", "answer", "preamble", "clarification", "deflection", "confirmation", "farewell", "apology",
     "acknowledgement", "response_complete", "idle_prompt", "filler", "progress", "lead_in", "wait_activity",
+    "identity_question", "one_at_a_time",
 ]  # fmt: skip
 
 STATUS_ROLES: frozenset[Role] = frozenset({"filler", "progress", "lead_in", "wait_activity"})  # never in history

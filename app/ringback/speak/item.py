@@ -27,6 +27,7 @@ class SpeechItem:
     word_counts: tuple[int, ...]  # for each word of the answer, the rendered words said by its end
     fixed: bool = False  # the same on every call, so its audio may go to disk
     pause_before: int = 0  # samples
+    scope: str = ""  # the speaker whose audio it is
 
     state: State = State.HELD
     pcm: Pcm = field(default_factory=lambda: silence(0))

@@ -7,7 +7,11 @@ from typing import Literal
 Kind = Literal[
     "offer", "next_step", "confirm", "say_again", "trouble", "tool_failed", "tool_timeout", "tool_unknown",
     "tool_started", "tool_empty", "idle", "idle_goodbye", "goodbye", "filler", "working", "partial", "composing",
-    "bridge", "lead_in", "calm_presence", "prime_counting", "playful_check_in", "curious_observation",
+    "bridge", "lead_in", "calm_presence", "prime_counting", "playful_check_in", "curious_observation", "one_at_a_time",
+    "identify", "new_caller", "ask_pin", "pin_length", "no_match", "too_many_tries", "identified", "cant_identify",
+    "records_down", "say_date", "take_your_time", "left_alone", "consent", "consent_voice", "consent_ask", "choose_pin",
+    "pin_again", "pins_differ", "other_pin", "enrolled", "learning_voice", "known_already", "cant_enrol", "remembered",
+    "not_remembered", "nothing_known", "erase_ask", "erased",
 ]  # fmt: skip
 
 PHRASES: dict[Kind, Sequence[str]] = {
@@ -34,6 +38,48 @@ PHRASES: dict[Kind, Sequence[str]] = {
     "prime_counting": ("I'll count primes while we wait. Two, three, five, seven, eleven, thirteen.",),
     "playful_check_in": ("Still with me? You're very good at waiting.", "No hold music, I'm afraid. Just me."),
     "curious_observation": ("Funny how a few seconds feel longer on the phone.",),
+    "one_at_a_time": ("Sorry, I can hear two people at once. One at a time, please. Who's first?",),
+    "identify": (
+        "First I need to check who's calling.",
+        "For that I need to know who you are.",
+        "That's personal, so I have to be sure it's you.",
+        "Before I do that, let me confirm who I'm speaking to.",
+        "I can only do that once I know who's on the line.",
+    ),
+    "new_caller": ("If you're new, say remember me.",),
+    "ask_pin": ("Please key in your PIN, then press hash.", "Enter your PIN on the keypad, followed by hash."),
+    "pin_length": ("A PIN has four to twelve digits. Please key it in, then press hash.",),
+    "no_match": ("Sorry, that doesn't match.",),
+    "too_many_tries": (
+        "Sorry, that's too many tries for now. Please try again later. I can still answer general questions.",
+    ),
+    "identified": ("Thank you. How can I help?",),
+    "cant_identify": ("Sorry, I can't check who's calling from this number, so I can't do that.",),
+    "records_down": ("Sorry, I can't get to any personal records just now.",),
+    "say_date": ("Please give the day, the name of the month, and the year in full.",),
+    "take_your_time": ("Take your time.",),
+    "left_alone": ("Okay, I'll leave that. How else can I help?",),
+    "consent": (
+        "With a PIN, I can know you on this number, and keep notes of your calls and of what you ask me to remember.",
+    ),
+    "consent_voice": ("I would keep a print of your voice, to recognise you by.",),
+    "consent_ask": ("You can have it all erased at any time. Do you agree?",),
+    "choose_pin": ("Choose a PIN of four to twelve digits. Key it in, then press hash.",),
+    "pin_again": ("Key it in once more, then press hash.",),
+    "pins_differ": ("Those two were different. Key in your new PIN, then press hash.",),
+    "other_pin": ("That PIN can't be used. Key in a different one, then press hash.",),
+    "enrolled": ("You're all set.",),
+    "learning_voice": ("Thank you. I'll learn your voice from the rest of this call.",),
+    "known_already": ("I already know who you are.",),
+    "cant_enrol": ("Sorry, I can't set that up on this call.",),
+    "remembered": ("I'll remember that you said:",),
+    "not_remembered": ("Sorry, I have no room to keep that.",),
+    "nothing_known": ("I have no notes about you yet.",),
+    "erase_ask": (
+        "That erases my notes about you, and any PIN or voiceprint, for good. "
+        "The logs of past calls stay. Shall I erase it?",
+    ),
+    "erased": ("It's done. I've forgotten you.",),
 }
 
 WAITING: tuple[Kind, ...] = (

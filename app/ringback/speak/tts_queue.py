@@ -38,7 +38,7 @@ class TtsQueue:
 
     def recall(self, item: SpeechItem) -> bool:
         """Give `item` its audio at once if that is in memory."""
-        if item.fixed and (sound := self._cache.peek(self._voice().key, item.phrase)):
+        if item.fixed and (sound := self._cache.peek(self._voice().key, item.phrase, item.scope)):
             item.add(sound)
             item.rendered = True
         return item.rendered
@@ -59,7 +59,7 @@ class TtsQueue:
 
     async def _render(self, turn: Turn, item: SpeechItem) -> None:
         voice, given_up = self._voice(), threading.Event()
-        stretches = speak(voice, item.phrase, self._cache if item.fixed else None, given_up.is_set)
+        stretches = speak(voice, item.phrase, self._cache if item.fixed else None, given_up.is_set, item.scope)
         try:
             while True:
                 urgency = await self._urgency(turn, voice)
@@ -89,9 +89,11 @@ class TtsQueue:
             await asyncio.sleep(POLL_S)
 
 
-def speak(voice: Voice, phrase: Phrase, cache: AudioCache | None, cancelled: Cancelled) -> Iterator[Sound]:
+def speak(
+    voice: Voice, phrase: Phrase, cache: AudioCache | None, cancelled: Cancelled, scope: str = ""
+) -> Iterator[Sound]:
     """The phrase from the cache, or else from the voice and into the cache. Every step blocks."""
-    if cache and (sound := cache.get(voice.key, phrase)):
+    if cache and (sound := cache.get(voice.key, phrase, scope)):
         yield sound
         return
     stretches = []
@@ -99,7 +101,7 @@ def speak(voice: Voice, phrase: Phrase, cache: AudioCache | None, cancelled: Can
         stretches.append(sound)
         yield sound
     if cache and stretches and not cancelled():
-        cache.put(voice.key, phrase, Sound(np.concatenate([s.pcm for s in stretches]), stretches[0].word_ends))
+        cache.put(voice.key, phrase, Sound(np.concatenate([s.pcm for s in stretches]), stretches[0].word_ends), scope)
 
 
 def _step(stretches: Iterator[Sound], _: Cancelled) -> Sound | None:

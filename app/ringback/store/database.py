@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel
-from sqlalchemy import URL, Connection, Engine, create_engine, func, insert, select, update
+from sqlalchemy import URL, Connection, Engine, create_engine, delete, func, insert, select, update
 from sqlalchemy.event import listen
 from sqlalchemy.exc import DBAPIError
 
 from ringback.errors import RingbackError
-from ringback.events import CallEnded, CallStarted, Event, MessageTaken, Receipt, parse_event
+from ringback.events import CallEnded, CallStarted, Event, IdentityChanged, MessageTaken, Receipt, parse_event
 from ringback.store.migrate import migrate
 from ringback.store.schema import calls, events, receipts
 
@@ -58,7 +58,7 @@ class Store:
 
     def add(self, batch: Sequence[Event]) -> None:
         """In one transaction."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             _ensure_calls(db, batch)
             rows = [{"call_id": e.call_id, "seq": e.seq, "type": e.type, "body": e.model_dump_json()} for e in batch]
             db.execute(insert(events), rows)
@@ -76,7 +76,7 @@ class Store:
         """Newest first."""
         turns = select(func.count()).where(receipts.c.call_id == calls.c.id).scalar_subquery().label("turns")
         newest = select(calls, turns).order_by(calls.c.started.desc(), calls.c.id.desc()).limit(limit)
-        with self._transaction() as db:
+        with self.transaction() as db:
             found = {
                 row["id"]: CallSummary(**{**row, "started": row["started"].replace(tzinfo=UTC), "messages": []})
                 for row in db.execute(newest).mappings()
@@ -89,16 +89,33 @@ class Store:
     def call_ids(self, prefix: str = "") -> list[str]:
         """Oldest first."""
         matching = select(calls.c.id).where(calls.c.id.startswith(prefix, autoescape=True))
-        with self._transaction() as db:
+        with self.transaction() as db:
             return list(db.scalars(matching.order_by(calls.c.started, calls.c.id)))
 
     def events_of(self, call_id: str) -> list[Event]:
-        with self._transaction() as db:
+        with self.transaction() as db:
             bodies = db.scalars(select(events.c.body).where(events.c.call_id == call_id).order_by(events.c.id))
             return [parse_event(body) for body in bodies]
 
+    def calls_of(self, agent: str, speaker: str) -> list[str]:
+        """Those in which the speaker was known, whether or not they still have a record."""
+        changes = select(events.c.body).join(calls).where(events.c.type == "identity_changed", calls.c.agent == agent)
+        with self.transaction() as db:
+            found = map(IdentityChanged.model_validate_json, db.scalars(changes))
+            return sorted({change.call_id for change in found if change.speaker == speaker})
+
+    def delete_calls(self, call_ids: Sequence[str]) -> None:
+        with self.transaction() as db:
+            db.execute(delete(calls).where(calls.c.id.in_(call_ids)))
+        self.scrub()
+
+    def scrub(self) -> None:
+        """Deleted rows are zeroed in the database, but would linger in its write-ahead log."""
+        with self.transaction() as db:
+            db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
+    def transaction(self) -> Iterator[Connection]:
         try:
             with self._engine.begin() as connection:
                 yield connection
@@ -108,7 +125,7 @@ class Store:
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # With a write-ahead log, `ringback calls` can read while the server writes, and a commit needs no disk flush.
-    for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+    for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -1,6 +1,6 @@
 """The tables, in types that SQLite and PostgreSQL share. A change here needs a migration in `migrations/versions`."""
 
-from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, ForeignKeyConstraint, Integer, MetaData, Table, Text
 
 _ROW_ID = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers rows only in a column typed INTEGER
 
@@ -47,4 +47,37 @@ receipts = Table(
     Column("heard", Text, nullable=False),
     Column("wait_ms", Integer),
     Column("longest_silence_ms", Integer, nullable=False),
+)
+
+speakers = Table(
+    "speakers",
+    metadata,
+    Column("agent", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("name", Text),
+    Column("number", Text, index=True),
+    Column("pin_hash", Text),
+    Column("voiceprint", Text),
+    Column("consent", Text),  # the call in which they agreed to be enrolled, or "operator"
+)
+
+notes = Table(
+    "notes",
+    metadata,
+    Column("id", _ROW_ID, primary_key=True),
+    Column("agent", Text, nullable=False),
+    Column("speaker", Text, nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("question", Text, nullable=False),  # with one, the note is a QRA
+    Column("text", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    ForeignKeyConstraint(["agent", "speaker"], ["speakers.agent", "speakers.id"], ondelete="CASCADE"),
+)
+
+tries = Table(
+    "tries",
+    metadata,
+    Column("id", _ROW_ID, primary_key=True),
+    Column("target", Text, nullable=False, index=True),  # a digest of what was tried, which need not exist
+    Column("at", DateTime, nullable=False),  # UTC
 )

@@ -39,10 +39,14 @@ class History:
         self.turns.append(turn)
         self._changes += 1
 
+    def clear(self) -> None:
+        self.turns.clear()
+        self._changes += 1
+
     def messages(self, current: Turn) -> list[Message]:
         messages: list[Message] = []
-        for turn in (*self.turns, current):
-            _say(messages, "user", turn.text)
+        for turn in (*(turn for turn in self.turns if not turn.private), current):
+            _say(messages, "user", turn.asking)
             for part in turn.record:
                 if isinstance(part, SpeechItem):
                     # The current turn's preamble is still playing when the model is asked to go on from it.

@@ -46,7 +46,7 @@ class Narrator:
             try:
                 doing = [job.tool.description for job in jobs if job.use.status is None]
                 said = " ".join(item.text for item in turn.items)
-                line = await _write(chat, progress_prompt(doing, company.reports.take(), said), turn.text)
+                line = await _write(chat, progress_prompt(doing, company.reports.take(), said), turn.asking)
             finally:
                 company.line_due = False
             if line and turn.may_act.is_set():

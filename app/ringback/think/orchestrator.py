@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from ringback.agent import Agent
 from ringback.engines.protocols import Chat, ChatError, ToolCall
 from ringback.events import Failure
-from ringback.memory.protocol import Memory
+from ringback.identity.state import MemoryFaultError
+from ringback.memory.brain import Answered
+from ringback.memory.protocol import Entry, Reply
 from ringback.settings import Verbosity
 from ringback.speak.answer import StreamedAnswer
 from ringback.speak.coordinator import Coordinator
-from ringback.speak.delivery import FAIL_CLOSED, policy_for
+from ringback.speak.delivery import policy_for
 from ringback.speak.envelope import Role
 from ringback.speak.item import State
 from ringback.think.confirm import is_plain_yes
@@ -22,11 +24,11 @@ from ringback.think.history import History
 from ringback.think.prompts import system_prompt
 from ringback.think.results import as_speech
 from ringback.think.rounds import DELEGATED, Rounds
+from ringback.think.route import Route
 from ringback.think.runner import ToolRunner
 from ringback.think.tools.toolbox import definition
 from ringback.turn import ToolUse, Turn
 
-MEMORY_S = 5.0
 FIRST_WORD_S, NEXT_WORD_S, WHOLE_RESPONSE_S = 20.0, 10.0, 120.0
 MOST_ROUNDS = 5
 LONGEST_ANSWER = 3000  # characters: over three minutes of speech
@@ -38,7 +40,7 @@ _ASKS = re.compile(r"[?\uff1f\u061f]\W*$|\b(?:please|just) (?:tell|give|say|spel
 class Orchestrator:
     agent: Agent
     verbosity: Verbosity
-    memory: Memory
+    route: Route
     chat: Chat | None
     history: History
     runner: ToolRunner
@@ -50,18 +52,24 @@ class Orchestrator:
         try:
             await self.runner.writes_settled()
             if turn.text:
-                if self.chat:
-                    await self.rounds.hand_to_model(turn)
-                async with asyncio.TaskGroup() as group:
-                    group.create_task(self._understand(turn), name="memory")
-                    group.create_task(self._run_confirmed(turn), name="confirmed tools")
+                if await self.route.run(turn):
+                    self._complete(turn)
+                    return
+                await self._run_confirmed(turn)
             else:  # it brings up results that outlived their turns
                 for use in turn.uses:
                     self.rounds.tell(turn, use)
-            await (self._converse(turn, self.chat) if self.chat else self._reply(turn))
+            if turn.matches and turn.matches[0].exact and not (turn.uses or self.route.taking_message):
+                await self._say_approved(turn, turn.matches[0].entry)
+            else:
+                await (self._converse(turn, self.chat) if self.chat else self._reply(turn))
             self._complete(turn)
         except ChatError as error:
             await self.fail(turn, "chat", str(error))
+        except MemoryFaultError as error:
+            turn.failed_closed = f"memory: {error}"
+            self.route.identity.withdraw("memory_failed")
+            await self.fail(turn, "memory", str(error))
         except Exception as error:
             await self.fail(turn, "call", repr(error))
 
@@ -72,17 +80,15 @@ class Orchestrator:
         self.coordinator.cue("error", turn)
         self.coordinator.say_phrase(turn, "trouble", "apology")
 
-    async def _understand(self, turn: Turn) -> None:
-        turn.policy = FAIL_CLOSED
-        try:
-            async with asyncio.timeout(MEMORY_S):
-                intent, turn.matches = await asyncio.gather(
-                    self.memory.intent(turn.text), self.memory.recall(turn.text)
-                )
-            turn.policy = policy_for(intent)
-        except Exception as error:
-            turn.emit(Failure(source="memory", cause=repr(error)))
-        turn.reached("memory")
+    async def _say_approved(self, turn: Turn, entry: Entry) -> None:
+        turn.reply = Reply("answer", entry.answer, state=None if entry.speaker else Answered(entry))
+        await self.coordinator.say_approved(turn, entry)
+
+    async def _run_tools(self, turn: Turn, calls: Sequence[ToolCall]) -> list[ToolUse]:
+        """Nothing, if the caller has been asked who they are instead."""
+        if not await self.route.allows(turn, [tool for call in calls if (tool := self.runner.tools.get(call.name))]):
+            return []
+        return await self.rounds.run(turn, calls)
 
     async def _run_confirmed(self, turn: Turn) -> None:
         """Only a yes to the very last turn counts, and only if every argument in it was heard."""
@@ -94,13 +100,14 @@ class Orchestrator:
                 await self.rounds.run(turn, [call for call, _ in asked], confirmed=True)
 
     async def _converse(self, turn: Turn, chat: Chat) -> None:
+        if turn.text:
+            await self.rounds.hand_to_model(turn)
         for _ in range(MOST_ROUNDS + 1):
             if not (calls := await self._ask(turn, chat)):
                 return
             if sum(isinstance(part, list) for part in turn.record) >= MOST_ROUNDS:
                 break
-            await self.rounds.run(turn, calls)
-            if turn.ends_call or turn.unconfirmed:
+            if not await self._run_tools(turn, calls) or turn.ends_call or turn.unconfirmed:
                 return
         raise ChatError(f"the chat model still wanted tools after {MOST_ROUNDS} rounds")
 
@@ -146,13 +153,12 @@ class Orchestrator:
         if turn.uses:
             self._say_results(turn, turn.uses)
             return
-        async with asyncio.timeout(MEMORY_S):
-            reply = await self.memory.reply(turn.text, turn.matches, self.history.last_reply, self.history.last_said)
+        reply = await self.route.reply(turn)
         turn.reply, turn.ends_call = reply, reply.kind == "farewell"
         turn.reached("memory")
         if reply.tool:
-            uses = await self.rounds.run(turn, [ToolCall("", reply.tool, json.dumps(reply.arguments))])
-            if not reply.text or (uses[0].repeats or uses[0]).status != "ok":
+            uses = await self._run_tools(turn, [ToolCall("", reply.tool, json.dumps(reply.arguments))])
+            if not uses or not reply.text or (uses[0].repeats or uses[0]).status != "ok":
                 self._say_results(turn, uses)
                 return
         self.coordinator.say(turn, reply.text, _ROLES.get(reply.kind, "answer"))

@@ -31,6 +31,7 @@ class Rounds:
         self._outlived: set[ToolUse] = set()  # those of writes whose turn was interrupted
         self._runner, self._coordinator, self._narrator = runner, coordinator, narrator
         self._ids: set[str] = set()
+        self._era = 0
 
     async def run(self, turn: Turn, calls: Sequence[ToolCall], *, confirmed: bool = False) -> list[ToolUse]:
         await turn.may_act.wait()  # a guess is committed or cancelled by the end of the caller's turn
@@ -65,6 +66,12 @@ class Rounds:
                 self._cue(turn, use)
             self._outlived.clear()
 
+    def forget(self) -> None:
+        """Nothing that was started for the last speaker is brought up with the next."""
+        self.delivered.clear()
+        self._outlived.clear()
+        self._era += 1
+
     def recount(self) -> list[ToolUse]:
         """What outlived its turn, as new calls with their results: the one form that every chat server takes."""
         uses = [replace(use, call=self._own_id(use.call)) for use in self.delivered]
@@ -74,7 +81,7 @@ class Rounds:
 
     async def _together(self, turn: Turn, jobs: Sequence[Job]) -> None:
         await turn.may_act.wait()
-        pending = {}
+        pending, era = {}, self._era
         for job in jobs:
             if job.tool.delegated:
                 self._delegate(job)
@@ -89,20 +96,20 @@ class Rounds:
         finally:
             for job in jobs:
                 if job.tool.writes and job.done in pending:
-                    job.done.add_done_callback(partial(self._outlive, job.use))
+                    job.done.add_done_callback(partial(self._outlive, job.use, era))
 
-    def _outlive(self, use: ToolUse, _: object) -> None:
+    def _outlive(self, use: ToolUse, era: int, _: object) -> None:
         self._outlived.add(use)
-        self._deliver(use)
+        self._deliver(use, era)
 
     def _delegate(self, job: Job) -> None:
         stand_in, job.use = job.use, ToolUse(job.use.call)
         stand_in.status, stand_in.result = "ok", DELEGATED
         self._runner.start(job)
-        job.done.add_done_callback(lambda _: self._deliver(job.use))
+        job.done.add_done_callback(partial(self._deliver, job.use, self._era))
 
-    def _deliver(self, use: ToolUse) -> None:
-        if use.status != "cancelled":
+    def _deliver(self, use: ToolUse, era: int, _: object = None) -> None:
+        if use.status != "cancelled" and era == self._era:
             self.delivered.append(use)
 
     def tell(self, turn: Turn, use: ToolUse) -> None:

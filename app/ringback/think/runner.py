@@ -5,11 +5,12 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ringback.agent import Agent
 from ringback.events import Failure, MessageTaken, TaskProgress, TaskResult, TaskStarted, TaskStatus, ms
+from ringback.identity.state import Identity
 from ringback.think.results import OversizedError, encodable, result_text
 from ringback.think.tools.tool import Tool, ToolContext, ToolError
 from ringback.think.tools.toolbox import check_arguments
@@ -29,7 +30,8 @@ class Job:
     tool: Tool
     arguments: dict[str, Any]  # those that the model chose
     bound: dict[str, Any]
-    key: str
+    keys: tuple[str, ...]  # its idempotency key, and the one it would have had before the caller was known
+    verified: dict[str, Any]
     done: asyncio.Future[None]
     reports: int = 0
     queued: bool = False  # behind another write
@@ -37,10 +39,16 @@ class Job:
 
 class ToolRunner:
     def __init__(
-        self, tools: Mapping[str, Tool], agent: Agent, info: CallInfo, on_progress: Callable[[Turn, str], None]
+        self,
+        tools: Mapping[str, Tool],
+        agent: Agent,
+        info: CallInfo,
+        identity: Identity,
+        on_progress: Callable[[Turn, str], None],
     ) -> None:
         self.tools = tools
         self._agent, self._info, self._on_progress = agent, info, on_progress
+        self._identity = identity
         self._verified: dict[str, Any] = {}
         self._running: dict[Job, asyncio.Task[None]] = {}
         self._written: dict[str, ToolUse] = {}  # by idempotency key
@@ -53,14 +61,18 @@ class ToolRunner:
     @property
     def identity(self) -> str:
         """Changes with whatever the call has verified."""
-        return repr(self._verified)
+        return repr((self._identity.era, self._verified))
 
     def prepare(self, turn: Turn, use: ToolUse) -> Job | None:
         """None if the use got its result without running."""
+        self._verified |= self._identity.values  # again each time, so that no tool can write another speaker there
+        speaker = self._identity.id
         try:
             if (tool := self.tools.get(use.call.name)) is None:
                 raise ToolError(f"there is no tool named {use.call.name[:80]!r}")
             arguments = check_arguments(tool, use.call.arguments)
+            if tool.known_speaker and not speaker:
+                raise ToolError("the caller has not been identified")
             if missing := [key for key in tool.bind.values() if key not in self._verified]:
                 raise ToolError(f"the caller's {missing[0]} has not been verified on this call")
             if len(self._running) >= MOST_RUNNING:
@@ -69,11 +81,11 @@ class ToolRunner:
             self.settle(turn, use, "error", f"Error: {error}")
             return None
         bound = {name: self._verified[key] for name, key in tool.bind.items()}
-        identity = json.dumps(
+        same = json.dumps(
             [self._info.call_id, tool.name, _essence(tool, arguments), bound], sort_keys=True, default=str
         )
-        key = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        job = Job(turn, use, tool, arguments, bound, key, asyncio.get_running_loop().create_future())
+        keys = tuple(hashlib.sha256((same + whose).encode()).hexdigest()[:32] for whose in (speaker, ""))
+        job = Job(turn, use, tool, arguments, bound, keys, self._verified, asyncio.get_running_loop().create_future())
         return None if self._repeats(job) else job
 
     def start(self, job: Job) -> None:
@@ -81,7 +93,7 @@ class ToolRunner:
             job.done.set_result(None)
             return
         if job.tool.writes:
-            self._written[job.key] = job.use
+            self._written[job.keys[0]] = job.use
         job.use.began = job.turn.journal.now()
         job.turn.emit(TaskStarted(task_id=job.use.call.id, tool=job.tool.name, arguments=job.arguments))
         task = self._running[job] = asyncio.create_task(self._run(job), name=f"tool {job.tool.name}")
@@ -115,6 +127,13 @@ class ToolRunner:
             if not job.tool.writes:
                 self._stop(job, "cancelled", "Cancelled: the caller said stop.")
 
+    def forget(self) -> None:
+        """The speaker is gone. A tool that still runs keeps the old `verified`, and so can't add to the new."""
+        self._verified = {}
+        for job in self._running:
+            if not job.tool.writes:
+                self._stop(job, "cancelled", "Cancelled: the caller is no longer known.")
+
     async def writes_settled(self, *, delegated: bool = False) -> None:
         """Each job's own timer is the deadline."""
         jobs = [job for job in self._running if job.tool.writes and (delegated or not job.tool.delegated)]
@@ -129,7 +148,7 @@ class ToolRunner:
                 self._stop(job, "cancelled", "Cancelled: the call ended.")
 
     def _repeats(self, job: Job) -> bool:
-        if earlier := self._written.get(job.key):
+        if earlier := next(filter(None, map(self._written.get, job.keys)), None):
             job.use.repeats = earlier
             self.settle(job.turn, job.use, "repeated", f"Not run again. Earlier in this call: {earlier.result}")
         return earlier is not None
@@ -156,7 +175,7 @@ class ToolRunner:
     def _did_nothing(self, job: Job) -> None:
         """So it may be tried again, unless its outcome has been called unknown already."""
         if not job.done.done():
-            self._written.pop(job.key, None)
+            self._written.pop(job.keys[0], None)
 
     def _expire(self, job: Job) -> None:
         if job.queued:
@@ -176,8 +195,14 @@ class ToolRunner:
             self.settle(job.turn, job.use, status, result)
             job.done.set_result(None)
 
+    def bare_context(self, turn: Turn) -> ToolContext:
+        """One through which nothing reaches the call or its record, as a verifier gets."""
+        info, now = self._info, self._agent.local(turn.journal.wall_time())
+        key = f"{info.call_id}-{turn.id}"
+        return ToolContext(info.call_id, info.caller, info.dialled, now, {}, key, _ignore, _ignore, _ignore)
+
     def _context(self, job: Job) -> ToolContext:
-        loop, turn, info = asyncio.get_running_loop(), job.turn, self._info
+        loop, turn = asyncio.get_running_loop(), job.turn
 
         def on_loop(action: Callable[[], None]) -> None:
             with suppress(RuntimeError):  # a thread that hung can outlive the loop
@@ -186,13 +211,10 @@ class ToolRunner:
         def take_message(message: str, name: str, callback: str) -> None:
             on_loop(lambda: turn.emit(MessageTaken(message=message, name=name, callback=callback)))
 
-        return ToolContext(
-            call_id=info.call_id,
-            caller=info.caller,
-            dialled=info.dialled,
-            now=self._agent.local(turn.journal.wall_time()),
-            verified=self._verified,
-            idempotency_key=job.key,
+        return replace(
+            self.bare_context(turn),
+            verified=job.verified,
+            idempotency_key=job.keys[0],
             progress=lambda text: on_loop(lambda: self._report(job, str(text)[:500])),
             take_message=take_message,
             end_call=lambda: setattr(turn, "ends_call", True),
@@ -203,6 +225,10 @@ class ToolRunner:
         if not job.done.done() and job.reports <= MOST_REPORTS:
             job.turn.emit(TaskProgress(task_id=job.use.call.id, text=text))
             self._on_progress(job.turn, text)
+
+
+def _ignore(*_: object) -> None:
+    pass
 
 
 def _essence(tool: Tool, arguments: dict[str, Any]) -> dict[str, Any]:

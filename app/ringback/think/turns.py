@@ -2,29 +2,36 @@
 
 import asyncio
 import itertools
-from collections.abc import Coroutine, Mapping
+from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any, Literal
 
 from ringback.agent import Agent
 from ringback.events import Interruption, Journal, MessageTaken, SoundDismissed, TurnStarted
+from ringback.identity.keypad import Keypad
+from ringback.identity.voices import Heard, Voices
 from ringback.listen.verdict import Floor, is_stop
 from ringback.receipts import receipt
 from ringback.think.floor import floor_of
 from ringback.think.idle import IdlePolicy
 from ringback.think.orchestrator import Orchestrator
-from ringback.turn import Turn
+from ringback.turn import HIDDEN, Source, Turn
 from ringback.words import plain
+from ringback_codecs import Pcm
 
 LONGEST_TURN = 4000  # characters, of typed text or of utterances carried forward
 OFFER_AFTER_S = 1.0  # of silence, before a delegated result is brought up
 
 
 class TurnManager:
-    def __init__(self, agent: Agent, journal: Journal, orchestrator: Orchestrator, group: asyncio.TaskGroup) -> None:
+    def __init__(
+        self, agent: Agent, journal: Journal, orchestrator: Orchestrator, voices: Voices, group: asyncio.TaskGroup
+    ) -> None:
         self.journal = journal
         self.ended = False  # the agent has said goodbye, and that was heard
         self._agent, self._orchestrator, self._group = agent, orchestrator, group
         self._coordinator, self._history = orchestrator.coordinator, orchestrator.history
+        self._identity, self._desk, self._voices = orchestrator.route.identity, orchestrator.route.desk, voices
+        self._keypad = Keypad()
         self._ids = itertools.count(1)
         self._idle = IdlePolicy(agent.idle_secs)
         self._current: Turn | None = None
@@ -34,6 +41,9 @@ class TurnManager:
         self._caller_heard_at = 0.0  # or when the agent last took a turn of its own: silence is counted from here
         self._caller_has_floor = False
         self._longest_silence = 0.0
+        self._last_words = ""  # of the latest caller turn, without any that were carried into it
+        self._identity.on_lost.append(self._forget_speaker)
+        voices.listeners.append(self._voice_checked)
 
     @property
     def floor(self) -> Floor:
@@ -42,6 +52,11 @@ class TurnManager:
     @property
     def speaking_since(self) -> float | None:
         return self._current.times.get("playout") if self._current else None
+
+    def shown(self, text: str) -> str:
+        """What a record or a log may have of the caller's words."""
+        secret = self._desk.is_secret(text) or self._desk.is_secret(self._with_carried(text))
+        return HIDDEN if secret and not is_stop(text, self._agent.stop_phrases) else text
 
     def greet(self) -> None:
         turn = self._begin(Turn(self.journal, "agent"))
@@ -65,7 +80,7 @@ class TurnManager:
     def dismiss(self, verdict: str, text: str) -> None:
         self._caller_has_floor = False
         self.withdraw()
-        (self._current or self.journal).emit(SoundDismissed(verdict=verdict, text=text))
+        (self._current or self.journal).emit(SoundDismissed(verdict=verdict, text=self.shown(text)))
         self.release()
 
     def interrupt(self) -> None:
@@ -74,12 +89,13 @@ class TurnManager:
             turn.emit(Interruption(action="cancelled"))
             self._stop(turn)
             unanswered = turn.source != "agent" and not turn.heard and not turn.uses
-            self._carried = turn.text if unanswered else ""
+            self._carried = turn.asking if unanswered and not turn.doubtful else ""
             self._finish(turn, "interrupted", remember=not unanswered)
 
-    def guess(self, text: str) -> None:
+    def guess(self, text: str, audio: Sequence[Pcm], echoed: bool) -> None:
         """Start on the answer to what the caller has said so far, in case that is all."""
-        if self._current is None:
+        self._voices.begin(audio, echoed)
+        if self._current is None and self.shown(text) != HIDDEN:
             self._think(text, "speech")
 
     def withdraw(self) -> None:
@@ -87,17 +103,42 @@ class TurnManager:
             (_, turn), self._guess = self._guess, None
             self._stop(turn)
 
-    def commit(self, text: str, times: Mapping[str, float], source: Literal["speech", "typed"] = "speech") -> None:
+    def commit(
+        self,
+        text: str,
+        times: Mapping[str, float],
+        source: Source = "speech",
+        audio: Sequence[Pcm] = (),
+        echoed: bool = False,
+    ) -> None:
         self.interrupt()
+        shown = self._last_words = HIDDEN if source == "keypad" else self.shown(text)
+        crowded = self._voices.begin(audio, echoed)
         if is_stop(text, self._agent.stop_phrases):
             turn = self._caller_turn(Turn(self.journal, source, self._with_carried(text)), times)
+            turn.doubtful = True  # so that two people saying stop get no more than that
+            self._desk.let_pass()
             turn.ends_call = self._agent.stop_ends_call
             self._orchestrator.runner.abandon_all()
             self._coordinator.say(turn, self._agent.acknowledgement_text, "acknowledgement")
+        elif crowded:
+            turn = self._caller_turn(Turn(self.journal, source, shown, doubtful=True), times)
+            self._ask_for_one(turn)
+        elif shown == HIDDEN:
+            turn = self._caller_turn(Turn(self.journal, source, HIDDEN, secret=text), times)
+            self._spawn(turn, self._orchestrator.answer(turn))
         else:
             turn = self._think(text, source)
             turn.text, self._guess = self._with_carried(text), None
             self._caller_turn(turn, times)
+        self._voices.commit(turn)
+
+    def key(self, key: str) -> None:
+        if self._identity.kit and not self.floor.protected:
+            if self._desk.wants_keys and key != "#":
+                self.interrupt()
+            self._idle.turn_ended(now := self.journal.now())
+            self._keyed(self._keypad.press(key, now))
 
     def typed(self, text: str) -> None:
         if self.floor.protected:
@@ -116,6 +157,7 @@ class TurnManager:
             self._coordinator.say_phrase(turn, "say_again", "clarification")
 
     def tick(self) -> None:
+        self._keyed(self._keypad.tick(self.journal.now()))
         self._coordinator.advance()
         turn, quiet = self._current, self._coordinator.quiet(self._caller_heard_at)
         if turn and turn.over and turn.may_act.is_set():
@@ -132,12 +174,43 @@ class TurnManager:
         if turn := self._current:
             self._stop(turn, hung_up=True)
             self._finish(turn, "hung_up")
+        self._save_message()
+
+    def _save_message(self) -> None:
         if (reply := self._history.last_reply) and reply.unsent.get("message"):
             self.journal.emit(MessageTaken.model_validate(reply.unsent))
 
+    def _keyed(self, entry: str) -> None:
+        if entry and self._desk.takes(entry):
+            self._caller_heard_at = now = self.journal.now()
+            self.commit(entry, {"caller": now}, "keypad")
+
+    def _forget_speaker(self) -> None:
+        """Whoever speaks next starts with nothing of the call so far."""
+        self._save_message()
+        self._history.clear()
+        self._orchestrator.runner.forget()
+        self._orchestrator.rounds.forget()
+        self._carried = ""
+        if (turn := self._current) and turn.text not in ("", self._last_words):
+            turn.request = self._last_words
+
+    def _voice_checked(self, turn: Turn, heard: Heard) -> None:
+        """Two people, found only after the turn had begun."""
+        if heard.crowded and not turn.doubtful:
+            turn.doubtful = True
+            if heard.stops and (current := self._current) and current.text.startswith(turn.text):
+                current.doubtful = True
+                self.interrupt()
+                self._ask_for_one(self._begin(Turn(self.journal, "agent")))
+
+    def _ask_for_one(self, turn: Turn) -> None:
+        turn.private = True
+        self._coordinator.say_phrase(turn, "one_at_a_time", "one_at_a_time")
+
     def _use_silence(self, quiet: float) -> None:
         rounds = self._orchestrator.rounds
-        if rounds.delivered and quiet >= OFFER_AFTER_S:
+        if rounds.delivered and quiet >= OFFER_AFTER_S and not (self._voices.unsettled or self._desk.wants_keys):
             turn = self._begin(Turn(self.journal, "agent", record=[rounds.recount()]))
             self._spawn(turn, self._orchestrator.answer(turn))
         elif self._orchestrator.runner.busy:
@@ -146,7 +219,7 @@ class TurnManager:
             turn = self._begin(Turn(self.journal, "agent", ends_call=prompt == "idle_goodbye"))
             self._coordinator.say_phrase(turn, prompt, "farewell" if turn.ends_call else "idle_prompt")
 
-    def _think(self, text: str, source: Literal["speech", "typed"]) -> Turn:
+    def _think(self, text: str, source: Source) -> Turn:
         """The guess at hand if it still holds, or else a new one."""
         text = self._with_carried(text)
         key = (plain(text), source, self._history.version, self._orchestrator.runner.identity)
@@ -195,6 +268,7 @@ class TurnManager:
     ) -> None:
         self._coordinator.close()
         turn.longest_silence, self._longest_silence = self._longest_silence, 0
+        turn.speaker = self._identity.speaker
         turn.emit(receipt(turn, outcome))
         if remember:
             self._history.add(turn)

@@ -48,6 +48,8 @@ class TerminalLine:
                 self._aside(f"{tool}: {status}")
             case events.MessageTaken(message=message):
                 self._aside(f"message taken, but a chat is not stored: {message}")
+            case events.IdentityChanged(speaker=speaker, reason=reason):
+                self._aside(f"{f'known as {speaker}' if speaker else 'no longer known'}: {reason.replace('_', ' ')}")
             case events.Failure(source=source, cause=cause):
                 self._aside(f"{source} failed: {cause}")
             case events.Receipt():

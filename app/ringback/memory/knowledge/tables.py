@@ -40,13 +40,13 @@ def read_delimited(path: Path) -> Iterator[Entry]:
     def fit(separator: str) -> tuple[bool, int]:
         sample: list[Row] = []
         with suppress(RingbackError):
-            sample.extend(itertools.islice(_rows(text, separator, path), SAMPLE_ROWS))
+            sample.extend(itertools.islice(delimited_rows(text, separator, path), SAMPLE_ROWS))
         return any(map(headings, sample)), sum(len(row.filled) > 1 for row in sample)
 
-    return read_table(_rows(text, max(SEPARATORS, key=fit), path))
+    return read_table(delimited_rows(text, max(SEPARATORS, key=fit), path))
 
 
-def _rows(text: str, separator: str, path: Path) -> Iterator[Row]:
+def delimited_rows(text: str, separator: str, path: Path) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:

@@ -25,15 +25,19 @@ LARGEST_UNZIPPED = 50 * 2**20
 MOST_CELLS = 5_000_000  # empty ones included, since a tiny file can name a cell far away
 
 
-def read_workbook(path: Path) -> Iterator[Entry]:
+def read_sheets(path: Path) -> dict[str, list[Row]]:
     data = io.BytesIO(read_bytes(path))
     try:
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles and extensions
-            sheets = dict(_sheets(data, path))
+            return dict(_sheets(data, path))
     except RingbackError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise RingbackError(f"can't read {path} ({error}). Save it again as .xlsx, with no password") from error
+
+
+def read_workbook(path: Path) -> Iterator[Entry]:
+    sheets = read_sheets(path)
     for name, rows in sheets.items():
         if len(sheets) == 1 or any(headings(row) or row.asks for row in rows[:SAMPLE_ROWS]):
             yield from read_table(rows)

@@ -57,6 +57,7 @@ class ToolOptions(Section):
     writes: bool | None = None  # None leaves it to the kind of tool
     confirm: bool | str = Field(default=False, union_mode="left_to_right")
     delegated: bool = False
+    known_speaker: bool = False
     bind: dict[str, str] = {}
 
     def check_against(self, arguments: Iterable[str]) -> None:
@@ -91,6 +92,7 @@ class ToolOptions(Section):
             writes=bool(self.writes),
             confirm=self.confirm,
             delegated=self.delegated,
+            known_speaker=self.known_speaker,
             bind={argument: key or argument for argument, key in self.bind.items()},
         )
 

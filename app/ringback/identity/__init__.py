@@ -1,0 +1,1 @@
+"""Who is calling: the evidence, the questions that gather it, and what follows when it is lost."""

@@ -1,0 +1,264 @@
+"""Asks who is calling, and does what a caller asks of their own record. No chat model has a part in it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ringback.agent import Agent
+from ringback.identity import wording
+from ringback.identity.state import Identity, Outcome
+from ringback.memory import pins
+from ringback.memory.protocol import Reply
+from ringback.memory.wording import moves, plain
+from ringback.speak.coordinator import Coordinator
+from ringback.speak.envelope import Role
+from ringback.speak.item import SpeechItem, State
+from ringback.speak.phrases import PHRASES, Kind
+from ringback.store.speakers import LONGEST_NOTE
+from ringback.think.confirm import is_plain_yes
+from ringback.think.runner import ToolRunner
+from ringback.turn import Turn
+
+LINGERS = 2  # other turns after which digits are no longer taken for the PIN that was asked for
+
+
+@dataclass(frozen=True)
+class Asked:
+    what: Literal["pin", "answer", "new_pin", "consent", "erase"]
+    request: str = ""  # what the caller wanted, which is answered once they are known
+    given: tuple[str, ...] = ()  # the answers so far, or a new PIN's first entry
+    items: Sequence[SpeechItem] = ()
+    passed: int = 0  # turns that have gone by since
+    era: int = 0
+
+
+class Desk:
+    """Its state changes only in a committed turn."""
+
+    def __init__(self, agent: Agent, identity: Identity, coordinator: Coordinator, runner: ToolRunner) -> None:
+        self._phrases = {**PHRASES, **agent.phrases}
+        self._identity, self._coordinator, self._runner = identity, coordinator, runner
+        self._verifier = identity.kit and identity.kit.verifier
+        self._takes_pins = bool(identity.kit and identity.kit.options.pin)
+        self._enrols = bool(identity.kit and identity.kit.options.enrol and self._takes_pins and identity.number)
+        self._asked: Asked | None = None
+        self._pins: set[str] = set()  # those tried in this call, in case one is said again
+        self._used: Counter[Kind] = Counter()
+        identity.on_lost.append(self._drop_question)
+
+    @property
+    def wants_keys(self) -> bool:
+        return self._asked is not None and self._asked.what in ("pin", "new_pin", "answer")
+
+    def takes(self, entry: str) -> bool:
+        """A PIN may be keyed before it is asked for."""
+        return self.wants_keys or (self._takes_pins and not self._identity.id and pins.is_pin(entry))
+
+    def is_secret(self, text: str) -> bool:
+        """Whether `text` may hold a PIN or a verifier's answer, and so must be kept from everything else."""
+        if not self._identity.kit or not (said := plain(text).split()):
+            return False
+        asked = self._asked
+        if asked and asked.what == "answer":
+            return not wording.is_no_answer(text)
+        if not self._takes_pins or not (count := wording.figures(text)):
+            return False
+        pin = wording.pin_in(text)
+        if asked and self.wants_keys and not asked.passed and len(said) <= 3:
+            return not (moves(text) or wording.has_no_pin(text))
+        return any(tried in pin for tried in self._pins) or (
+            max(count, len(pin)) >= 3 and (self.wants_keys or "pin" in said)
+        )
+
+    async def follow_up(self, turn: Turn) -> bool:
+        """Deal with the answer to our last question. False leaves `turn.asking` to be answered."""
+        if not (self._asked or turn.secret):
+            return False
+        await turn.may_act.wait()
+        if turn.secret:
+            await self._confirm(turn)
+            secret, turn.secret = turn.secret, ""
+            return await self._take_secret(turn, secret)
+        if not (asked := self._asked):
+            return False
+        if not asked.passed and await self._take_words(turn, asked):
+            return True
+        self.let_pass()
+        return False
+
+    def let_pass(self) -> None:
+        """The caller has said something other than the answer."""
+        if asked := self._asked:
+            lingers = asked.what in ("pin", "new_pin") and asked.passed < LINGERS
+            self._asked = replace(asked, passed=asked.passed + 1) if lingers else None
+
+    async def ask_who(self, turn: Turn) -> None:
+        """In the same words whether or not anything is known of the number."""
+        await turn.may_act.wait()
+        if turn.failed_closed:
+            self.say(turn, self._pick("records_down"), "deflection")
+        elif self._takes_pins and self._identity.number:
+            first = f"{self._pick('new_caller')} " if self._enrols and not self._used["ask_pin"] else ""
+            self._ask(turn, Asked("pin", turn.asking), f"{self._pick('identify')} {first}{self._pick('ask_pin')}")
+        elif self._verifier:
+            self._ask_answer(turn, Asked("answer", turn.asking), self._pick("identify"))
+        else:
+            self.say(turn, self._pick("cant_identify"), "deflection")
+
+    async def offer_enrolment(self, turn: Turn) -> None:
+        await turn.may_act.wait()
+        identity = self._identity
+        request = self._asked.request if self._asked else ""
+        if turn.failed_closed:
+            self.say(turn, self._pick("records_down"), "deflection")
+        elif identity.id and not (identity.by_voice and identity.kit and identity.kit.options.enrol):
+            self.say(turn, self._pick("known_already"))
+        elif identity.id or self._enrols:
+            kinds: list[Kind] = [] if identity.id else ["consent"]
+            kinds += ["consent_voice", "consent_ask"] if identity.by_voice else ["consent_ask"]
+            self._ask(turn, Asked("consent", request), " ".join(map(self._pick, kinds)), "confirmation")
+        else:
+            self.say(turn, self._pick("cant_enrol"), "deflection")
+
+    async def ask_to_erase(self, turn: Turn) -> None:
+        await turn.may_act.wait()
+        self._ask(turn, Asked("erase"), self._pick("erase_ask"), "confirmation")
+
+    async def remember(self, turn: Turn) -> None:
+        await turn.may_act.wait()
+        await self._identity.confirm(turn)
+        said = wording.to_remember(turn.asking)
+        kind: Literal["preference", "fact"] = "preference" if wording.is_preference(said) else "fact"
+        note = f"You told me: {said}."  # so that a caller's claim is never passed off as the business's own word
+        if turn.doubtful:
+            self.say(turn, self._pick("one_at_a_time"), "one_at_a_time")
+        elif self._identity.id and len(note) <= LONGEST_NOTE and await self._identity.remember(kind, note, turn):
+            self.say(turn, f"{self._pick('remembered')} {said}.")
+        else:
+            self.say(turn, self._pick("not_remembered"), "deflection")
+
+    def say(self, turn: Turn, text: str, role: Role = "answer") -> list[SpeechItem]:
+        turn.reply = Reply("answer" if role == "answer" else "deflect" if role == "deflection" else "small_talk", text)
+        return self._coordinator.say(turn, text, role)
+
+    def tell(self, turn: Turn, kind: Kind) -> None:
+        self.say(turn, self._pick(kind))
+
+    async def _confirm(self, turn: Turn) -> None:
+        """One person's request or consent doesn't pass to the next."""
+        await self._identity.confirm(turn)
+        if (asked := self._asked) and asked.era != self._identity.era and not self._identity.id:
+            self._asked = replace(asked, request="") if asked.what in ("pin", "answer") else None
+
+    async def _take_words(self, turn: Turn, asked: Asked) -> bool:
+        move = moves(turn.text)[:1]
+        question = " ".join(item.text for item in asked.items)
+        if move == ["repeat"]:
+            self._ask(turn, asked, question, asked.items[-1].role)
+        elif asked.what in ("consent", "erase") and is_plain_yes(
+            wording.FORGET.sub("", turn.text), asked.items[-1].text
+        ):
+            await self._confirm(turn)
+            if self._asked is not asked:
+                return False
+            if turn.doubtful or not all(item.state is State.HEARD for item in asked.items[:-1]):
+                self._ask(turn, asked, question, "confirmation")
+            else:
+                await self._agreed(turn, asked)
+        elif move == ["hold"]:
+            self.say(turn, self._pick("take_your_time"), "identity_question")
+        elif asked.what == "pin" and wording.has_no_pin(turn.text) and not wording.command_in(turn.text):
+            if self._verifier:
+                self._ask_answer(turn, Asked("answer", asked.request), "")
+            else:
+                await self.offer_enrolment(turn)
+        elif wording.declines(turn.text):
+            self._asked = None
+            self.say(turn, self._pick("left_alone"), "identity_question")
+        else:
+            return False
+        return True
+
+    async def _agreed(self, turn: Turn, asked: Asked) -> None:
+        self._asked = None
+        if asked.what == "erase":
+            await self._identity.forget(turn)
+            self.tell(turn, "erased")
+        elif self._identity.id:
+            self._identity.learns_voice = True
+            self.tell(turn, "learning_voice")
+        else:
+            self._ask(turn, Asked("new_pin", asked.request), self._pick("choose_pin"))
+
+    async def _take_secret(self, turn: Turn, secret: str) -> bool:
+        asked = self._asked if self._asked and self.wants_keys else Asked("pin")
+        if self._identity.id:
+            return self._outcome(turn, asked, "known")
+        if asked.what == "answer":
+            return await self._take_answer(turn, asked, secret)
+        pin = wording.pin_in(secret)
+        if not pins.is_pin(pin):
+            self._ask(turn, asked, self._pick("pin_length"))
+            return True
+        self._pins.add(pin)
+        if asked.what == "pin":
+            return self._outcome(turn, asked, await self._identity.try_pin(turn, pin))
+        if asked.given == (pin,):
+            return self._outcome(turn, asked, await self._identity.enrol(turn, pin))
+        if asked.given or pins.is_obvious(pin):
+            self._ask(turn, replace(asked, given=()), self._pick("pins_differ" if asked.given else "other_pin"))
+        else:
+            self._ask(turn, replace(asked, given=(pin,)), self._pick("pin_again"))
+        return True
+
+    async def _take_answer(self, turn: Turn, asked: Asked, secret: str) -> bool:
+        assert self._verifier
+        answer = self._verifier.read([*asked.given, secret])
+        if asked.items[0].started_at is None:  # more of what they were saying, since they haven't heard the question
+            self._ask_answer(turn, asked, "")
+        elif answer is None:
+            self._ask_answer(turn, asked, self._pick("say_date"))
+        elif len(given := (*asked.given, answer)) < len(self._verifier.questions):
+            self._ask_answer(turn, replace(asked, given=given), "")
+        else:
+            outcome = await self._identity.try_answers(turn, self._verifier, given, self._runner.bare_context(turn))
+            return self._outcome(turn, asked, outcome)
+        return True
+
+    def _outcome(self, turn: Turn, asked: Asked, outcome: Outcome) -> bool:
+        asked = replace(asked, given=())
+        if outcome == "known":
+            self._asked = None
+            if asked.what == "new_pin":
+                self.say(turn, self._pick("enrolled"))
+            if asked.request and (asked.what != "new_pin" or wording.command_in(asked.request) == "remember"):
+                turn.request = asked.request
+                return False
+            self.say(turn, self._pick("identified"), "identity_question")
+        elif outcome == "limited":
+            self._ask(turn, asked, self._pick("too_many_tries"))  # it stays open, so that a protest is kept secret too
+        elif asked.what == "answer":
+            self._ask_answer(turn, asked, self._pick("no_match"))
+        elif asked.what == "pin":
+            self._ask(turn, asked, f"{self._pick('no_match')} {self._pick('ask_pin')}")
+        else:
+            self._ask(turn, asked, self._pick("records_down" if turn.failed_closed else "other_pin"))
+        turn.private = True
+        return True
+
+    def _ask_answer(self, turn: Turn, asked: Asked, lead_in: str) -> None:
+        assert self._verifier
+        self._ask(turn, asked, f"{lead_in} {list(self._verifier.questions.values())[len(asked.given)]}".strip())
+
+    def _ask(self, turn: Turn, asked: Asked, text: str, role: Role = "identity_question") -> None:
+        turn.private = not turn.uses
+        self._asked = replace(asked, items=self.say(turn, text, role), passed=0, era=self._identity.era)
+
+    def _drop_question(self) -> None:
+        self._asked = None
+
+    def _pick(self, kind: Kind) -> str:
+        """In rotation, so that no wording comes back until all have been used."""
+        self._used[kind] += 1
+        return self._phrases[kind][(self._used[kind] - 1) % len(self._phrases[kind])]

@@ -1,0 +1,20 @@
+"""What is kept of a call for the speaker's next one: their own words, so that no model can add to them."""
+
+import textwrap
+from collections.abc import Iterable
+from datetime import datetime
+
+from ringback.identity.wording import command_in
+from ringback.memory.wording import moves
+from ringback.turn import Turn
+
+MOST_TOPICS = 3
+LONGEST_TOPIC = 120  # characters
+
+
+def summarise(turns: Iterable[Turn], speaker: str, day: datetime) -> str:
+    theirs = (turn.asking for turn in turns if turn.speaker.id == speaker and not (turn.private or turn.doubtful))
+    topics = list(dict.fromkeys(text for text in theirs if text and not moves(text) and not command_in(text)))
+    said = [textwrap.shorten(text, LONGEST_TOPIC, placeholder="") for text in topics[:MOST_TOPICS]]
+    sentences = " ".join(text if text[-1] in ".?!" else f"{text}." for text in said if text)
+    return f"On {day:%B} {day.day}, {day.year} you called and said: {sentences}" if sentences else ""

@@ -1,0 +1,56 @@
+"""The user's own check of a caller's answers: one of the agent's tools, which the chat model never sees."""
+
+import asyncio
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ringback.agent import Agent
+from ringback.errors import RingbackError
+from ringback.identity.options import VerifierOptions
+from ringback.identity.wording import answer_in, date_in
+from ringback.think.tools.section import suggest
+from ringback.think.tools.specs import arguments_in
+from ringback.think.tools.tool import Tool, ToolContext
+
+LONGEST_ID = 128
+
+
+@dataclass(frozen=True)
+class Verifier:
+    tool: Tool
+    questions: Mapping[str, str]  # by argument
+
+    @classmethod
+    def among(cls, tools: Mapping[str, Tool], options: VerifierOptions, agent: Agent) -> Self:
+        if (tool := tools.get(options.tool)) is None:
+            raise RingbackError(f"identity.verifier: there is no tool {options.tool!r}{suggest(options.tool, tools)}")
+        schema = tool.parameters
+        if "properties" in schema and not set(schema["required"]) <= set(options.ask) <= set(schema["properties"]):
+            raise RingbackError(
+                f"identity.verifier: ask needs a question for each of {', '.join(schema['properties'])}"
+            )
+        if any(arguments_in([spec.url, spec.query]) for spec in agent.tools if spec.name == tool.name):
+            raise RingbackError(
+                f"identity.verifier: {tool.name} would put answers in a URL, which gets logged. Use POST"
+            )
+        return cls(tool, options.ask)
+
+    def read(self, given: Sequence[str]) -> str | None:
+        """The last of `given`, as the tool should get it. None if it is not the date that is wanted."""
+        schema = self.tool.parameters.get("properties", {}).get(list(self.questions)[len(given) - 1], {})
+        answer = answer_in(given[-1])
+        return date_in(answer) if schema.get("format") == "date" else answer or None
+
+    async def check(self, answers: Sequence[str], context: ToolContext) -> dict[str, Any]:
+        """What it vouches for, `speaker` included, or nothing. Only a result that names a speaker is a yes."""
+        async with asyncio.timeout(self.tool.timeout):
+            result = await self.tool.run(dict(zip(self.questions, answers, strict=True)), context)
+        if isinstance(result, str):
+            with suppress(ValueError):
+                result = json.loads(result)
+        if not isinstance(result, dict) or type(speaker := result.get("speaker")) not in (str, int):
+            return {}
+        return result | {"speaker": str(speaker)} if 0 < len(str(speaker).strip()) <= LONGEST_ID else {}

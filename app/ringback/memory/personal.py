@@ -1,0 +1,116 @@
+"""The embedded memory's speakers: who the evidence points to, and what is known of them."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from ringback.engines.protocols import Embedder
+from ringback.engines.scheduler import Scheduler, Work
+from ringback.memory.index import Vectors
+from ringback.memory.pins import hash_pin, pin_fits
+from ringback.memory.protocol import Entry, Evidence, Match, NoteKind, Speaker
+from ringback.memory.qra import Qras
+from ringback.memory.voiceprint import Voiceprint
+from ringback.store.speakers import NoRoomError, Note, Person, Speakers
+
+T = TypeVar("T")
+
+MOST_RECALLED = 12
+BATCH = 8  # texts embedded in one job, so that other calls' questions get in between
+_LAST_CALL = ("What did I call about last time?", "What did we talk about?", "When did I last call?")
+
+
+class Personal:
+    def __init__(self, speakers: Speakers, embedder: Embedder, scheduler: Scheduler, agent_name: str) -> None:
+        self._speakers, self._scheduler, self._name = speakers, scheduler, agent_name
+        self._vector = lru_cache(4096)(lambda text: embedder.embed([text])[0])
+
+    async def resolve(self, evidence: Evidence) -> Speaker:
+        """A number only says whose PIN or voice to compare. What the caller says they are called counts for nothing."""
+        if evidence.verified:
+            await self._run(lambda: self._speakers.save([(Person(evidence.verified), ())]))
+            return Speaker("known", evidence.verified)
+        if evidence.established:
+            found = await self._run(lambda: self._speakers.get(evidence.established))
+            return Speaker("known", found.id) if found else Speaker()
+        if not evidence.caller or not (evidence.pin or evidence.voice):
+            return Speaker()
+        fitting = await self._run(lambda: self._speakers.on_number(evidence.caller))
+        if evidence.pin:
+            fitting = await self._with_pin(fitting, evidence.pin)
+        elif voice := evidence.voice:
+            fitting = [
+                p for p in fitting if p.voiceprint and voice.verdict(Voiceprint.from_text(p.voiceprint)) == "accept"
+            ]
+        return Speaker("known", fitting[0].id) if len(fitting) == 1 else Speaker("ambiguous" if fitting else "unknown")
+
+    async def enrol(self, evidence: Evidence) -> Speaker:
+        consent = f"call {evidence.call_id}"
+        if speaker := evidence.established:
+
+            def amend() -> bool:
+                found = self._speakers.get(speaker)
+                number = None if found and found.number else evidence.caller  # never moved by a caller
+                return self._speakers.amend(
+                    Person(speaker, number=number, voiceprint=evidence.voiceprint, consent=consent)
+                )
+
+            return Speaker("known", speaker) if await self._run(amend) else Speaker()
+        speaker = "caller-" + hashlib.sha256(f"{evidence.call_id} {evidence.at}".encode()).hexdigest()[:12]
+
+        def add() -> bool:
+            """One job, or two calls could both find a PIN free. Shared, it would open neither's record."""
+            if any(pin_fits(evidence.pin, other.pin_hash) for other in self._speakers.on_number(evidence.caller)):
+                return False
+            self._speakers.save([(Person(speaker, None, evidence.caller, hash_pin(evidence.pin), None, consent), ())])
+            return True
+
+        try:
+            return Speaker("known", speaker) if await self._run(add, "hash") else Speaker()
+        except NoRoomError:
+            return Speaker()
+
+    async def recall(self, text: str, vector: Vectors | None, speaker: str) -> list[Match]:
+        """With no `vector`, everything."""
+        person, notes = await self._run(lambda: (self._speakers.get(speaker), self._speakers.notes(speaker)))
+        if person and person.name:
+            notes.insert(0, Note("fact", f"Your name is {person.name}.", "What is my name?", "speakers"))
+        entries = {_entry(note, speaker): note for note in notes}
+        if vector is None:
+            return [Match(entry, 1.0) for entry in entries]
+        likeness = await self._likeness([question for entry in entries for question in entry.questions], vector)
+        matches = [Match(entry, max(map(likeness.__getitem__, entry.questions))) for entry in entries]
+        # Preferences bear on turns that are nothing like them, so they are the last to be left out.
+        matches.sort(key=lambda match: -match.score - 0.3 * (entries[match.entry].kind == "preference"))
+        exact = Qras([entry for entry, note in entries.items() if note.question], self._name).find(text)
+        rest = sorted((match for match in matches[:MOST_RECALLED] if match.entry != exact), key=lambda m: -m.score)
+        return [Match(exact, 1.0, exact=True), *rest] if exact else rest
+
+    async def remember(self, speaker: str, kind: NoteKind, text: str) -> bool:
+        try:
+            return await self._run(lambda: self._speakers.amend(Person(speaker), [Note(kind, text, source="a call")]))
+        except NoRoomError:
+            return False
+
+    async def forget(self, speaker: str) -> None:
+        await self._run(lambda: self._speakers.erase(speaker))
+        self._vector.cache_clear()
+
+    async def _with_pin(self, people: Sequence[Person], pin: str) -> list[Person]:
+        return await self._run(lambda: [person for person in people if pin_fits(pin, person.pin_hash)], "hash")
+
+    async def _likeness(self, texts: Sequence[str], vector: Vectors) -> dict[str, float]:
+        found: dict[str, float] = {}
+        for start in range(0, len(texts), BATCH):
+            batch = texts[start : start + BATCH]
+            found |= await self._run(lambda: {text: float(self._vector(text) @ vector) for text in batch}, "embed")  # noqa: B023 - it is awaited here
+        return found
+
+    async def _run(self, job: Callable[[], T], work: Work = "store") -> T:
+        return await self._scheduler.run(work, lambda _: job())
+
+
+def _entry(note: Note, speaker: str) -> Entry:
+    questions = (note.question,) if note.question else _LAST_CALL if note.kind == "summary" else (note.text,)
+    return Entry(questions, note.text, f"{note.kind} from {note.source}", speaker=speaker)

@@ -1,0 +1,26 @@
+"""PINs, which are kept only as salted hashes."""
+
+import hashlib
+import hmac
+import re
+import secrets
+
+SHORTEST, LONGEST = 4, 12
+
+
+def is_pin(text: str) -> bool:
+    return bool(re.fullmatch(rf"[0-9]{{{SHORTEST},{LONGEST}}}", text))
+
+
+def is_obvious(pin: str) -> bool:
+    return len(set(pin)) == 1 or pin in "01234567890" or pin in "09876543210"
+
+
+def hash_pin(pin: str, salt: str = "") -> str:
+    """Blocks for some 50 ms."""
+    salt = salt or secrets.token_hex(16)
+    return f"scrypt${salt}${hashlib.scrypt(pin.encode(), salt=salt.encode(), n=2**14, r=8, p=1, dklen=32).hex()}"
+
+
+def pin_fits(pin: str, stored: str | None) -> bool:
+    return stored is not None and hmac.compare_digest(hash_pin(pin, stored.split("$")[1]), stored)

@@ -1,0 +1,197 @@
+"""Speakers and their notes as a table: CSV, TSV or xlsx, with a row for each note."""
+
+import csv
+import io
+import itertools
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import openpyxl
+
+from ringback.errors import RingbackError
+from ringback.memory.knowledge.fields import tidy
+from ringback.memory.knowledge.tables import SAMPLE_ROWS, SEPARATORS, Row, delimited_rows
+from ringback.memory.knowledge.workbook import read_sheets
+from ringback.memory.pins import LONGEST, SHORTEST, hash_pin, is_pin
+from ringback.memory.protocol import NoteKind
+from ringback.store.speakers import LONGEST_NOTE, MOST_NOTES, Note, Person, Speakers
+from ringback.textfiles import read_text
+
+log = logging.getLogger(__name__)
+
+MOST_ROWS = 50_000
+LONGEST_ID = 128
+BATCH = 100  # speakers in one transaction, since a running server can't write during one
+_HEADINGS = {
+    "speaker": r"(speaker|customer|caller|client|patient|member|account)( (id|no|number|ref))?|id",
+    "name": r"((speaker|customer|caller|client|patient|member|full) )?name",
+    "number": r"((tele)?phone|mobile|cell|tel)( (number|no))?|number",
+    "pin": r"pin( (code|number))?",
+    "fact": r"(fact|note)s?",
+    "preference": r"preferences?",
+    "summary": r"summary",
+    "question": r"question",
+    "answer": r"answer",
+    "on record": r"on record",  # written by an export, for people to read
+}
+_EXPORTED = [heading for heading in _HEADINGS if heading != "pin"]
+_KINDS: tuple[NoteKind, ...] = ("fact", "preference", "summary")
+
+
+@dataclass
+class Imported:
+    source: str
+    fields: dict[str, str] = field(default_factory=dict)  # name, number and pin, where given
+    notes: list[Note] = field(default_factory=list)
+
+    def person(self, speaker: str) -> Person:
+        name, number, pin = map(self.fields.get, ("name", "number", "pin"))
+        return Person(speaker, name, number, pin and hash_pin(pin), consent=pin and "operator")
+
+
+def import_speakers(path: Path, speakers: Speakers) -> tuple[int, int]:
+    """How many speakers and notes. The whole file is checked before any of it is stored."""
+    found = list(read_speakers(path).items())
+    for start in range(0, len(found), BATCH):
+        speakers.save([(each.person(speaker), each.notes) for speaker, each in found[start : start + BATCH]])
+    return len(found), sum(len(each.notes) for _, each in found)
+
+
+def read_speakers(path: Path) -> dict[str, Imported]:
+    """No error quotes a cell that could be a PIN."""
+    found: dict[str, Imported] = {}
+    tables = read_sheets(path).values() if path.suffix.lower() in (".xlsx", ".xlsm") else [_delimited(path)]
+    for count, (source, cells) in enumerate(itertools.chain.from_iterable(map(_records, tables))):
+        if count == MOST_ROWS:
+            raise RingbackError(f"{path} has more than the limit of {MOST_ROWS:,} rows")
+        try:
+            _add(found, source, cells)
+        except ValueError as error:
+            raise RingbackError(f"{source}: {error}") from None
+    if not found:
+        raise RingbackError(f"{path} has no speakers. It needs headings such as: speaker, name, number, pin, fact")
+    pins: dict[tuple[str, str], Imported] = {}
+    for each in found.values():
+        key = each.fields.get("number", ""), each.fields.get("pin", "")
+        if all(key) and (first := pins.setdefault(key, each)) is not each:
+            raise RingbackError(f"{each.source} has the same number and PIN as {first.source}. Change one PIN")
+    return found
+
+
+def checked(name: str, text: str) -> str:
+    """A speaker, name, number or pin as it is stored. Raises ValueError."""
+    if name in ("number", "pin"):
+        text = re.sub(r"\.0+$", "", text)  # it has been through a spreadsheet
+    if name == "pin" and not is_pin(text):
+        raise ValueError(f"a PIN has {SHORTEST} to {LONGEST} digits. Format the column as text, to keep leading zeros")
+    if name == "number":
+        # With no plus, which a spreadsheet drops, only the length tells a country code from a national number.
+        number = re.fullmatch(r"(?:\+|00|(?=\d{11}))([1-9]\d{6,14})", re.sub(r"\(0\)|[\s().\-\u2010-\u2015]", "", text))
+        if not number:
+            raise ValueError("write the number in full with its country code, such as +12025550142")
+        return f"+{number[1]}"
+    if not 0 < len(text) <= LONGEST_ID:
+        raise ValueError(f"the {name} should have 1 to {LONGEST_ID} characters")
+    return text
+
+
+def table_of(people: Iterable[tuple[Person, Sequence[Note]]]) -> list[list[str]]:
+    rows = [_EXPORTED]
+    for person, notes in people:
+        own = {"speaker": person.id, "name": person.name, "number": person.number, "on record": on_record(person)}
+        cells: list[dict[str, str]] = [
+            {"question": n.question, "answer": n.text} if n.question else {n.kind: n.text} for n in reversed(notes)
+        ]
+        rows += [[{**own, **note}.get(heading) or "" for heading in _EXPORTED] for note in cells or [{}]]
+    return rows
+
+
+def on_record(person: Person) -> str:
+    held = (
+        "PIN" * bool(person.pin_hash),
+        "voiceprint" * bool(person.voiceprint),
+        person.consent and f"enrolled by {person.consent}",
+    )
+    return ", ".join(filter(None, held))
+
+
+def as_csv(rows: Iterable[list[str]]) -> str:
+    """An apostrophe keeps a spreadsheet from taking a cell for a formula, a number or a date."""
+    text = io.StringIO()
+    csv.writer(text).writerows([["'" + cell if re.match(r"[\W\d]", cell) else cell for cell in row] for row in rows])
+    return text.getvalue()
+
+
+def as_xlsx(rows: Iterable[list[str]]) -> bytes:
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for number, row in enumerate(rows, 1):
+        for column, text in enumerate(row, 1):
+            cell = book.active.cell(number, column, tidy(text))
+            cell.data_type, cell.number_format = "s", "@"
+    book.save(data)
+    return data.getvalue()
+
+
+def _delimited(path: Path) -> Iterator[Row]:
+    text = read_text(path)
+
+    def fit(separator: str) -> int:
+        best = 0
+        with suppress(RingbackError):
+            for row in itertools.islice(delimited_rows(text, separator, path), SAMPLE_ROWS):
+                best = max(best, sum(map(bool, _headings(row))))
+        return best
+
+    return delimited_rows(text, max(SEPARATORS, key=fit), path)
+
+
+def _headings(row: Row) -> list[str]:
+    """Empty unless the row is the headings."""
+    spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*\)", " ", tidy(cell[:60])) for cell in row.cells)
+    plain = (" ".join(re.findall(r"\w+", text.casefold().replace("_", " "))) for text in spaced)
+    names = [next((name for name, form in _HEADINGS.items() if re.fullmatch(form, text)), "") for text in plain]
+    return names if "speaker" in names and len(set(names) - {""}) > 1 else []
+
+
+def _records(rows: Iterable[Row]) -> Iterator[tuple[str, dict[str, str]]]:
+    """A title may stand above the headings, which may be repeated."""
+    columns: list[str] = []
+    for row in rows:
+        if named := _headings(row):
+            if twice := [name for name in named if name and named.count(name) > 1]:
+                raise RingbackError(f"{row.source}: several columns look like the {twice[0]}. Rename all but one")
+            if not columns and (
+                left := [cell for cell, name in zip(row.cells, named, strict=True) if cell.strip() and not name]
+            ):
+                log.warning("%s: these columns are left out: %s", row.source, ", ".join(left))
+            columns = named
+        elif columns:
+            if any(cell.strip() for cell in row.cells[len(columns) :]):
+                raise RingbackError(f"{row.source} has more cells than there are headings. Put quotes around its text")
+            cells = {
+                name: re.sub(r"^'(?=[\W\d])", "", tidy(cell)) for name, cell in zip(columns, row.cells, strict=False)
+            }
+            if cells := {name: text for name, text in cells.items() if name and text}:
+                yield row.source, cells
+
+
+def _add(found: dict[str, Imported], source: str, cells: dict[str, str]) -> None:
+    if "speaker" not in cells:  # filling it in from the row above could give a fact to the wrong person
+        raise ValueError("the speaker is missing. Give it on every row")
+    person = found.setdefault(speaker := checked("speaker", cells["speaker"]), Imported(source))
+    for name in cells.keys() & {"name", "number", "pin"}:
+        if person.fields.setdefault(name, value := checked(name, cells[name])) != value:
+            raise ValueError(f"{speaker} has another {name} further up. Two people need two ids")
+    if ("question" in cells) != ("answer" in cells):
+        raise ValueError("a question and its answer go together")
+    notes = [Note(kind, cells[kind], source=source) for kind in _KINDS if kind in cells]
+    notes += [Note("fact", cells["answer"], cells["question"], source)] if "answer" in cells else []
+    if any(max(len(note.text), len(note.question)) > LONGEST_NOTE for note in notes):
+        raise ValueError(f"a cell has more than the limit of {LONGEST_NOTE} characters")
+    person.notes += notes
+    if sum(note.kind != "summary" for note in person.notes) > MOST_NOTES:
+        raise ValueError(f"{speaker} has more than the limit of {MOST_NOTES} facts and preferences")

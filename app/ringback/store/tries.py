@@ -1,0 +1,34 @@
+"""Limits guessing across calls and processes. Both functions block."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import delete, func, insert, select
+
+from ringback.store.database import Store
+from ringback.store.schema import tries
+
+# Wrong tries allowed within each time. They age out, and a refused one isn't counted, so no lock-out lasts.
+LIMITS = {timedelta(hours=1): 5, timedelta(days=1): 10}
+
+
+def spend_try(store: Store, targets: Sequence[str], now: datetime) -> list[int]:
+    """Before the check, so that hanging up saves nothing. Empty if one of `targets` has no tries left."""
+    now = now.astimezone(UTC).replace(tzinfo=None)
+    digests = [hashlib.sha256(target.encode(errors="replace")).hexdigest() for target in targets]
+    with store.transaction() as db:
+        db.execute(delete(tries).where(tries.c.at <= now - max(LIMITS)))  # a write, which makes other calls queue
+        for digest in digests:
+            for within, most in LIMITS.items():
+                if (
+                    db.scalar(select(func.count()).where(tries.c.target == digest, tries.c.at > now - within)) or 0
+                ) >= most:
+                    return []
+        return [db.execute(insert(tries).values(target=d, at=now).returning(tries.c.id)).scalar_one() for d in digests]
+
+
+def refund_try(store: Store, spent: Sequence[int]) -> None:
+    """Only the right try itself: if it cleared the wrong ones, one's own PIN would buy guesses at a housemate's."""
+    with store.transaction() as db:
+        db.execute(delete(tries).where(tries.c.id.in_(spent)))

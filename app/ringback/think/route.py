@@ -1,0 +1,132 @@
+"""Takes a turn through memory: resolve, intent, recall. It decides what the rest of the turn may know."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ringback.identity.desk import Desk
+from ringback.identity.state import Identity, MemoryFaultError, in_time
+from ringback.identity.wording import Command, command_in, is_personal
+from ringback.memory.brain import SURE
+from ringback.memory.messages import Taking
+from ringback.memory.protocol import IntentId, Match, Memory, Reply
+from ringback.memory.wording import moves
+from ringback.speak.delivery import FAIL_CLOSED, policy_for
+from ringback.think.history import History
+from ringback.think.tools.tool import Tool
+from ringback.turn import Turn
+
+MOST_TOLD = 10  # of a speaker's notes, read out in one answer
+
+
+@dataclass
+class Route:
+    memory: Memory
+    identity: Identity
+    desk: Desk
+    history: History
+    has_chat: bool
+
+    @property
+    def taking_message(self) -> bool:
+        return bool((reply := self.history.last_reply) and isinstance(reply.state, Taking))
+
+    async def run(self, turn: Turn) -> bool:
+        """True if the turn has had its answer. If not, `turn.matches` holds what may be used for it."""
+        if await self.desk.follow_up(turn):
+            return True
+        identity = self.identity
+        await identity.resolve(turn)
+        era, matches = identity.era, await self._look_up(turn)
+        open_to_all = not identity.kit or self.taking_message or self._plainly_public(turn, matches)
+        if open_to_all or not (identity.id or self._is_personal(turn, matches)):
+            turn.matches = [match for match in matches if not match.entry.speaker]
+            return False
+        await identity.confirm(turn)
+        if identity.era != era:
+            matches = await self._look_up(turn)
+        personal = self._is_personal(turn, matches)
+        if command := command_in(turn.asking):
+            await self._obey(turn, command)
+        elif personal and not identity.id:
+            await self.desk.ask_who(turn)
+        else:
+            scopes = ("", identity.id) if personal or self.has_chat else ("",)
+            turn.matches = [match for match in matches if match.entry.speaker in scopes]
+            return False
+        return True
+
+    async def reply(self, turn: Turn) -> Reply:
+        return await in_time(
+            self.memory.reply(turn.asking, turn.matches, self.history.last_reply, self.history.last_said)
+        )
+
+    async def allows(self, turn: Turn, tools: Sequence[Tool]) -> bool:
+        """Whether these tools may run now. If not, the caller has been asked who they are."""
+        needed = self.identity.kit and any(tool.known_speaker or "speaker" in tool.bind.values() for tool in tools)
+        if needed or self.identity.id:
+            await self.identity.confirm(turn)
+        if needed and not self.identity.id:
+            await self.desk.ask_who(turn)
+            return False
+        return True
+
+    async def _look_up(self, turn: Turn) -> Sequence[Match]:
+        turn.policy = FAIL_CLOSED
+        try:
+            if turn.failed_closed.startswith("memory"):
+                return ()
+            intent, matches = await in_time(self._ask(turn.asking))
+        except MemoryFaultError as error:
+            self.identity.fail(turn, str(error))
+            return ()
+        finally:
+            turn.reached("memory")
+        turn.policy = policy_for(intent)
+        if turn.policy is FAIL_CLOSED:
+            turn.failed_closed = "memory: it gave no policy"
+            self.identity.withdraw("memory_failed")
+            return ()
+        return matches
+
+    async def _ask(self, text: str) -> tuple[IntentId | None, Sequence[Match]]:
+        try:
+            async with asyncio.TaskGroup() as group:
+                intent = group.create_task(self.memory.intent(text), name="intent")
+                matches = group.create_task(self.memory.recall(text, self.identity.id), name="recall")
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        return intent.result(), matches.result()
+
+    def _plainly_public(self, turn: Turn, matches: Sequence[Match]) -> bool:
+        """Its answer is the same for anyone and uses no history, so it need not wait for the voice to be checked."""
+        if not matches or matches[0].entry.speaker or moves(turn.asking) or command_in(turn.asking):
+            return False
+        return matches[0].exact or (not self.has_chat and matches[0].score >= SURE and turn.policy.intent != "personal")
+
+    def _is_personal(self, turn: Turn, matches: Sequence[Match]) -> bool:
+        if (
+            turn.policy.intent == "personal"
+            or command_in(turn.asking)
+            or any(m.exact and m.entry.speaker for m in matches)
+        ):
+            return True
+        return is_personal(turn.asking) and not any(m.score >= SURE and not m.entry.speaker for m in matches)
+
+    async def _obey(self, turn: Turn, command: Command) -> None:
+        if command == "enrol":
+            await self.desk.offer_enrolment(turn)
+        elif not self.identity.id:
+            await self.desk.ask_who(turn)
+        elif command == "forget":
+            await self.desk.ask_to_erase(turn)
+        elif command == "remember":
+            await self.desk.remember(turn)
+        else:
+            everything = await in_time(self.memory.recall("", self.identity.id))
+            turn.matches = [match for match in everything if match.entry.speaker == self.identity.id]
+            if told := [match.entry.answer for match in turn.matches[:MOST_TOLD]]:
+                more = f" I have {len(turn.matches) - MOST_TOLD} older notes too." * (len(turn.matches) > MOST_TOLD)
+                self.desk.say(turn, " ".join(text if text[-1] in ".?!" else f"{text}." for text in told) + more)
+            else:
+                self.desk.tell(turn, "nothing_known")

@@ -1,0 +1,74 @@
+"""Answers from documents, on the real embedder."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+
+from ringback.engines import models
+from ringback.engines.scheduler import ThreadScheduler
+from ringback.memory.embedded import EmbeddedMemory
+from ringback.memory.knowledge import read_knowledge
+from ringback.memory.protocol import Entry
+
+DATA = Path(__file__).parents[2] / "benchmarks/retrieval_data"
+PARKING = Entry(("How much is parking?",), "Parking is free this week.", "faq.csv, line 2")
+
+
+def remembering(entries):
+    return EmbeddedMemory(entries, models.embedder("Xenova/all-MiniLM-L6-v2"), ThreadScheduler(), "Sam")
+
+
+@pytest.fixture(scope="module")
+def hotel():
+    return remembering([*read_knowledge(DATA / "hotel"), PARKING])
+
+
+def talk(memory, *turns):
+    async def call():
+        reply = None
+        for turn in turns:
+            matches = await memory.recall(turn)
+            reply = await memory.reply(turn, matches, reply, reply.text if reply else "")
+        return reply, matches
+
+    return asyncio.run(call())
+
+
+def test_only_the_sentences_that_answer_are_said_and_the_match_names_their_source(hotel):
+    reply, matches = talk(hotel, "Do you have gluten-free food?")
+    assert reply.text == "The kitchen can cater for vegan and gluten-free diets."
+    assert matches[0].entry.source == "guide.md, line 36"
+    assert "Breakfast is served" in matches[0].entry.answer
+    assert not matches[0].exact
+
+
+@pytest.mark.parametrize(
+    ("turns", "words"),
+    [
+        (["Can I bring my dog?"], "Dogs are welcome for $20 a stay. They may not be left alone in the room."),
+        (["How much is breakfast?"], "Breakfast is served from 7 to 10 in the conservatory. It costs $16"),
+        (["What's your address?"], "5 Quay Road"),
+        (["When is checkout?"], "by 11 a.m."),
+        (["Do you have an airport shuttle?", "How much is that?"], "$12 a person"),
+        (["Can I bring my dog?", "Sorry, say that again?"], "Dogs are welcome"),
+        (["What does it cost to park?"], PARKING.answer),
+        (["Do you have a gym?"], "I don't know"),
+        (["How much is it?"], "I don't know"),
+        (["Who wrote Hamlet?"], "I don't know"),
+    ],
+)
+def test_a_conversation_with_the_hotel(hotel, turns, words):
+    assert words in talk(hotel, *turns)[0].text
+
+
+def test_one_days_row_is_never_said_for_another():
+    days = Entry(("Opening times",), "Friday: 9 a.m. to 5 p.m.\nSaturday: 10 a.m. to 2 p.m.", "1", passage=True)
+    memory = remembering([days])
+    assert talk(memory, "What time do you open on Saturday?")[0].text == "Saturday: 10 a.m. to 2 p.m."
+    assert talk(memory, "What time do you open on Sunday?")[0].kind == "deflect"
+
+
+def test_a_bare_yes_is_said_with_the_question_that_it_answers():
+    memory = remembering([Entry(("Is there a sauna?",), "Yes.", "1", passage=True)])
+    assert talk(memory, "Do you have a sauna?")[0].text == "Is there a sauna? Yes."
