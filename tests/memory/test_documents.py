@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from ringback.errors import RingbackError
 from ringback.memory.knowledge import MOST_ENTRIES, MOST_FILES, read_knowledge
 from ringback.memory.knowledge.documents import LONGEST_PASSAGE
 
+DATA = Path(__file__).parents[2] / "benchmarks/retrieval_data"
 DOGS = "Dogs are welcome in all of the rooms on the ground floor, for $20 a stay."
 EXPECTED = [("Pets", f"{DOGS}\nAsk Dr. Lee about cats."), ("Food", "Breakfast is at 7 a.m. Monday to Friday.")]
 FOOD = EXPECTED[1][1]
@@ -65,6 +68,11 @@ def test_a_long_paragraph_is_cut_between_sentences_and_each_passage_knows_its_li
     for entry in entries:
         assert len(entry.answer.replace("\n", "")) <= LONGEST_PASSAGE
         assert entry.source == f"rooms.txt, line {sentences.index(entry.answer.splitlines()[0]) + 1}"
+
+
+def test_a_few_chinese_words_do_not_make_utf_8_pass_for_another_encoding(write):
+    text = (DATA / "hotel/terms.txt").read_text("utf-8") + "茎弛番癸"
+    assert "茎弛番癸" in passages(write("a.txt", text))[-1][1]
 
 
 def test_a_question_in_a_document_does_not_make_it_a_file_of_answers(write):

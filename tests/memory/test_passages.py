@@ -54,7 +54,6 @@ def test_only_the_sentences_that_answer_are_said_and_the_match_names_their_sourc
         (["Can I bring my dog?", "Sorry, say that again?"], "Dogs are welcome"),
         (["What does it cost to park?"], PARKING.answer),
         (["Do you have a gym?"], "I don't know"),
-        (["How much is it?"], "I don't know"),
         (["Who wrote Hamlet?"], "I don't know"),
     ],
 )

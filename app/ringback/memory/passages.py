@@ -23,7 +23,7 @@ COVERED = 0.2  # what a sentence gains for covering all of the question's words
 UNLISTED = 0.17  # what it loses when its passage has nothing like the very thing asked for
 WRONG_KIND = 0.15  # and when it has no price, say, for a question that asks for one
 ADDRESS = 0.3  # "12 Mill Street" has nothing else in common with "Where are you?"
-DAY = 0.2  # gained for the day named, and lost for any other
+DAY, WRONG_DAY = 0.2, 1.0  # gained for the day named, and lost for being about others
 LONGEST_LEAD = 0.2  # the best passage gains its lead over the next, since a wrong one seldom stands out
 AS_GOOD = 0.15  # another sentence of the passage that comes this near the best is said too
 
@@ -79,7 +79,7 @@ class Passages:
         phrasings = np.vstack([vector, group]) if (group @ vector).max() >= SAME_QUESTION else vector[None]
         scores = STATEMENT + (self._vectors[rows] @ phrasings.T).max(axis=1) + fit[rows]
         if named := days(question):
-            scores += [DAY * bool(its := days(self._texts[row])) * (1 if its & named else -1) for row in rows]
+            scores += [DAY if (its := days(self._texts[row])) & named else -WRONG_DAY * bool(its) for row in rows]
         if telling := {word: words[word] for word in words if word not in _KIND_WORDS}:
             scores += self._word_fit(rows, telling, wanted(question))
         elif "price" not in words and "duration" not in words:  # "How much is it?" names nothing
