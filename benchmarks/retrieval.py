@@ -35,23 +35,29 @@ def outcome(reply: Reply, expected: str) -> str:
     offered = reply.state.entries if isinstance(reply.state, Choosing) else ()
     if expected == "nothing":
         return "right" if reply.kind == "deflect" else "asked"
-    found = any(expected.casefold() in f"{entry.answer} {entry.tool}".casefold() for entry in offered)
-    return "asked" if found else "missed"
+    return "asked" if any(_has(entry, expected) for entry in offered) else "missed"
+
+
+def _has(entry: Entry, expected: str) -> bool:
+    return expected.casefold() in f"{entry.answer} {entry.tool}".casefold()
 
 
 async def accuracy(entries: Sequence[Entry], labels: dict[str, list[str]], embedder: Embedder, misses: bool) -> str:
     memory = EmbeddedMemory(entries, embedder, ThreadScheduler(), "Sam")
     counts: Counter[str] = Counter()
+    recalled = []
     for expected, questions in labels.items():
         for question in questions:
             matches = await memory.recall(question)
             result = outcome(await memory.reply(question, matches, None, ""), expected)
             counts[result] += 1
+            if expected != "nothing":
+                recalled.append(any(_has(match.entry, expected) for match in matches))
             if misses and result != "right":
                 best = [(match.quote or match.entry.questions[0], round(match.score, 2)) for match in matches[:2]]
                 print(f"  {result}: {question} {best}")
     shares = (f"{counts[name]} {name} ({counts[name] / counts.total():.1%})" for name in OUTCOMES)
-    return f"{counts.total()} questions, {', '.join(shares)}"
+    return f"{counts.total()} questions, {', '.join(shares)}; recall had {sum(recalled)} of {len(recalled)} answers"
 
 
 def catalogue(*, passages: bool) -> list[Entry]:

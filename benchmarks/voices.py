@@ -16,12 +16,12 @@ import statistics
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from ringback.engines.speaker import load_speaker_encoder
+from ringback.engines.speaker import SpeakerEncoder, load_speaker_encoder
 from ringback.errors import RingbackError
 from ringback.memory.voiceprint import (
     ENROL_S,
@@ -29,19 +29,21 @@ from ringback.memory.voiceprint import (
     VoiceEvidence,
     Voiceprint,
     combine,
+    speech_in,
     take_voiceprint,
-    without_pauses,
 )
 from ringback.textfiles import read_text
 from ringback_codecs import RATE, Pcm, samples
 from ringback_codecs.files import AudioFileError, over_the_phone, read_audio
+from ringback_codecs.levels import active_rms, gain
 
 SHUFFLES = 50  # of each speaker's clips
 # Both thresholds are set on true callers alone: a dozen speakers hold too few close pairs to set one on impostors.
 REJECTED, WITHDRAWN = 0.05, 0.01
 CALL_S = 5  # a speaker with less to say would make an impostor too easy to refuse
 SHORT_S = 1.2  # about "what's my address?"
-MARGINS = [step / 200 for step in range(1, 400)]
+HISS_DB = -20
+MARGINS = [step / 500 for step in range(1, 1000)]
 _LARGEST_LABELS = 10 * 2**20
 
 Call = Sequence[Voiceprint]
@@ -70,16 +72,17 @@ def read_recordings(folder: Path) -> list[Recording]:
 
 
 def shuffles(clips: Call) -> Iterator[Call]:
+    """The same orders for any clips of one number."""
     chance = random.Random(len(clips))
     return (chance.sample(clips, len(clips)) for _ in range(SHUFFLES))
 
 
-def enrolments(clips: Call) -> Iterator[tuple[Voiceprint, Call]]:
-    """A print from as few clips as may be enrolled, and the rest of them as a later call."""
-    for order in shuffles(clips):
+def enrolments(clips: Call, later: Call) -> Iterator[tuple[Voiceprint, Call]]:
+    """A print from as few clips as may be enrolled, and the rest as a call. `later` is the same clips on its line."""
+    for order, call in zip(shuffles(clips), shuffles(later), strict=True):
         used = 1 + bisect.bisect_left(list(itertools.accumulate(clip.seconds for clip in order)), ENROL_S)
         if sum(clip.seconds for clip in order[used:]) >= CALL_S:
-            yield combine(order[:used]), order[used:]
+            yield combine(order[:used]), call[used:]
 
 
 def accepted_after(enrolled: Voiceprint, call: Call, thresholds: Thresholds) -> float | None:
@@ -97,9 +100,27 @@ def changes(call: Call, thresholds: Thresholds) -> list[bool]:
     return list(map(VoiceEvidence(thresholds).hear, call))
 
 
+@dataclass
+class Speaker:
+    """Prints of the same clips in three forms."""
+
+    clean: list[Voiceprint] = field(default_factory=list)
+    short: list[Voiceprint] = field(default_factory=list)
+    noisy: list[Voiceprint] = field(default_factory=list)
+
+    def add(self, encoder: SpeakerEncoder, pcm: Pcm) -> None:
+        hiss = np.random.default_rng(len(pcm)).normal(0, active_rms(pcm) * gain(HISS_DB), len(pcm)).astype(np.float32)
+        forms = pcm, speech_in(pcm)[: samples(SHORT_S)], over_the_phone(pcm + hiss)
+        clean, short, noisy = (take_voiceprint(encoder, form) for form in forms)
+        if clean and short and noisy:
+            self.clean.append(clean)
+            self.short.append(short)
+            self.noisy.append(noisy)
+
+
 class Calibration:
     def __init__(self, speakers: dict[str, list[Voiceprint]]) -> None:
-        self._scores = {name: list(itertools.starmap(_best, enrolments(clips))) for name, clips in speakers.items()}
+        self._scores = {name: [_best(*trial) for trial in enrolments(clips, clips)] for name, clips in speakers.items()}
         self._margins = {name: list(map(_least_margin, shuffles(clips))) for name, clips in speakers.items()}
         if sum(map(bool, self._scores.values())) < 4:
             raise RingbackError(f"four speakers or more need {ENROL_S + CALL_S:g} s of clips of the kind `voice` each")
@@ -124,43 +145,53 @@ def _least_margin(call: Call) -> float:
     return MARGINS[bisect.bisect(MARGINS[:-1], False, key=lambda margin: not any(changes(call, Thresholds(1, margin))))]
 
 
-def measure(
-    speakers: dict[str, list[Voiceprint]], short: dict[str, list[Voiceprint]], tuned: set[str]
-) -> tuple[dict[str, list[bool]], list[float], Thresholds]:
-    """Each kind of trial's outcomes, the seconds of speech before each true accept, and thresholds from everyone."""
-    calibration = Calibration({name: speakers[name] for name in tuned})
+def alone(speaker: Speaker, thresholds: Thresholds) -> Iterator[tuple[str, bool]]:
+    for label, later in (("", speaker.clean), (", hiss in the call only", speaker.noisy)):
+        for enrolled, call in enrolments(speaker.clean, later):
+            yield f"false rejects{label}", accepted_after(enrolled, call, thresholds) is None
+    for clean, short, noisy in zip(*map(shuffles, (speaker.clean, speaker.short, speaker.noisy)), strict=True):
+        half = len(clean) // 2
+        for label, rest in (("", clean), (", short utterances", short), (", hiss from halfway", noisy)):
+            yield f"false changes{label}", any(changes([*clean[:half], *rest[half:]], thresholds))
+
+
+def against(owner: Speaker, impostor: Speaker, thresholds: Thresholds) -> Iterator[tuple[str, bool]]:
+    least = [enrolled for enrolled, _ in enrolments(owner.clean, owner.clean)]
+    for label, prints, clips in (
+        ("", least, impostor.clean),
+        (", enrolled from every clip", [combine(owner.clean)] * len(least), impostor.clean),
+        (", hiss in both", [enrolled for enrolled, _ in enrolments(owner.noisy, owner.noisy)], impostor.noisy),
+    ):
+        for enrolled, call in zip(prints, shuffles(clips), strict=False):
+            yield f"false accepts{label}", accepted_after(enrolled, call, thresholds) is not None
+    for label, before, clips in (
+        ("", 3, impostor.clean),
+        (", short utterances", 3, impostor.short),
+        (", after one sentence", 1, impostor.clean),
+    ):
+        for first, second in zip(shuffles(owner.clean), shuffles(clips), strict=True):
+            noticed = changes([*first[:before], *second[:3]], thresholds)[len(first[:before]) :]
+            yield f"change noticed at once{label}", noticed[0]
+            yield f"change noticed within three{label}", any(noticed)
+
+
+def measure(speakers: dict[str, Speaker], tuned: set[str]) -> None:
+    calibration = Calibration({name: speakers[name].clean for name in tuned})
     trials: dict[str, list[bool]] = defaultdict(list)
-    waits = []
-    for name, clips in speakers.items():
-        group = "voice" if name in tuned else "others"
-        thresholds, prints = calibration.without(name), list(enrolments(clips))
-        for enrolled, call in prints:
-            wait = accepted_after(enrolled, call, thresholds)
-            trials[f"{group}: false rejects"].append(wait is None)
-            waits += [wait] if wait else []
-        for label, own in (("", clips), (f", {SHORT_S} s utterances", short[name])):
-            trials[f"{group}: false changes{label}"] += [any(changes(call, thresholds)) for call in shuffles(own)]
-        for other in sorted(speakers.keys() - {name}):
-            group = "voice" if {name, other} <= tuned else "others"
-            thresholds, calls = calibration.without(name, other), list(shuffles(speakers[other]))
-            for label, enrolled_prints in (
-                ("", [enrolled for enrolled, _ in prints]),
-                (", enrolled from every clip", [combine(clips)] * len(prints)),
-            ):
-                trials[f"{group}: false accepts{label}"] += [
-                    accepted_after(enrolled, call, thresholds) is not None
-                    for enrolled, call in zip(enrolled_prints, calls, strict=False)
-                ]
-            for label, before, after in (
-                ("", 3, speakers),
-                (f", {SHORT_S} s utterances", 3, short),
-                (", after one", 1, speakers),
-            ):
-                for first, second in zip(shuffles(clips), shuffles(after[other]), strict=True):
-                    noticed = changes([*first[:before], *second[:3]], thresholds)[len(first[:before]) :]
-                    trials[f"{group}: change noticed at once{label}"].append(noticed[0])
-                    trials[f"{group}: change noticed within three{label}"].append(any(noticed))
-    return trials, waits, calibration.without()
+    for one, other in itertools.product(speakers, repeat=2):
+        thresholds = calibration.without(one, other)
+        outcomes = (
+            alone(speakers[one], thresholds) if one == other else against(speakers[one], speakers[other], thresholds)
+        )
+        for label, outcome in outcomes:
+            trials[f"{'voice' if {one, other} <= tuned else 'others'}: {label}"].append(outcome)
+    print(f"{len(tuned)} `voice` speakers and {len(speakers) - len(tuned)} others")
+    report(trials)
+    thresholds = calibration.without()
+    calls = (trial for name in tuned for trial in enrolments(speakers[name].clean, speakers[name].clean))
+    waits = list(filter(None, (accepted_after(enrolled, call, thresholds) for enrolled, call in calls)))
+    print("Speech before a true accept: median {:.1f} s, p90 {:.1f} s".format(*np.quantile(waits, [0.5, 0.9])))
+    print(f"RINGBACK_SPEAKER_THRESHOLDS='[{thresholds.accept}, {thresholds.change}]'")
 
 
 def report(trials: dict[str, list[bool]]) -> None:
@@ -178,25 +209,16 @@ def main() -> None:
     tuned = {recording.speaker for recording in recordings if recording.kind == "voice"}
     recordings = [each for each in recordings if each.kind == "voice" or each.speaker not in tuned]
     encoder = load_speaker_encoder(arguments.model)
-    speakers: dict[str, list[Voiceprint]] = defaultdict(list)
-    short: dict[str, list[Voiceprint]] = defaultdict(list)
-    cpu_s = 0.0
+    heard: dict[str, Speaker] = defaultdict(Speaker)
     for recording in recordings:
-        started = time.thread_time()
-        whole = take_voiceprint(encoder, recording.pcm)
-        cpu_s += time.thread_time() - started
-        if whole:
-            start = take_voiceprint(encoder, without_pauses(recording.pcm)[: samples(SHORT_S)])
-            speakers[recording.speaker].append(whole)
-            short[recording.speaker].append(start or whole)
-    speakers = {name: clips for name, clips in speakers.items() if combine(clips).seconds >= CALL_S}
-    tuned &= speakers.keys()
-    trials, waits, thresholds = measure(speakers, short, tuned)
-    print(f"{len(tuned)} `voice` speakers and {len(speakers) - len(tuned)} others")
-    report(trials)
-    print("Speech before a true accept: median {:.1f} s, p90 {:.1f} s".format(*np.quantile(waits, [0.5, 0.9])))
-    print(f"CPU: {1000 * cpu_s * RATE / sum(len(each.pcm) for each in recordings):.1f} ms for each second of audio")
-    print(f"RINGBACK_SPEAKER_THRESHOLDS='[{thresholds.accept}, {thresholds.change}]'")
+        heard[recording.speaker].add(encoder, recording.pcm)
+    speakers = {name: each for name, each in heard.items() if sum(clip.seconds for clip in each.clean) >= CALL_S}
+    measure(speakers, tuned & speakers.keys())
+    started = time.thread_time()
+    for recording in (timed := recordings[:20]):
+        take_voiceprint(encoder, recording.pcm)
+    cpu_s = time.thread_time() - started
+    print(f"CPU: {1000 * cpu_s * RATE / sum(len(each.pcm) for each in timed):.1f} ms for each second of audio")
 
 
 if __name__ == "__main__":

@@ -71,7 +71,9 @@ class IdentityChanged(BaseEvent):
     type: Literal["identity_changed"] = "identity_changed"
     status: Status
     speaker: str  # empty unless `known`
-    reason: str  # pin, verifier, voice or enrolled; voice_changed, erased, memory_failed or identity_failed
+    reason: (
+        str  # pin, verifier, voice or enrolled; voice_changed, another_pin, erased, memory_failed or identity_failed
+    )
 
 
 class MemoryChanged(BaseEvent):

@@ -26,7 +26,7 @@ def write(tmp_path):
 def passages(path):
     entries = read_knowledge(path)
     assert all(entry.passage for entry in entries)
-    return [(entry.questions[0].title(), entry.answer) for entry in entries]
+    return [(entry.questions[0].title().removeprefix("Guide > "), entry.answer) for entry in entries]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def passages(path):
         ("a.md", f"## Pets\n<p>{DOGS} Ask Dr. Lee about cats.</p>\n\n<!-- old -->\n## Food\n{FOOD}", "utf-8"),
         ("a.txt", f"GUIDE\r\n\r\nPETS\r\n\r\n{WRAPPED} Ask Dr. Lee about cats.\r\n\r\nFOOD\r\n\r\n{FOOD}", "cp1252"),
         ("a.TXT", f"Pets\r\n{DOGS}\r\nAsk Dr. Lee about cats.\r\nFood\r\n{FOOD}\r\n", "utf-16"),
-        ("a.txt", f"Pets\n====\n\n\t{DOGS}  Ask Dr. Lee about cats.  \n\n\n\fFood\n----\n    {FOOD}", "utf-8"),
+        ("a.txt", f"Pets\n====\n\n\t{DOGS}  Ask Dr. Lee about cats.  \n\n\n\fFood\n====\n    {FOOD}", "utf-8"),
     ],
 )
 def test_the_same_passages_are_read_however_a_document_is_saved(write, name, text, encoding):
@@ -51,6 +51,7 @@ def test_the_same_passages_are_read_however_a_document_is_saved(write, name, tex
         ("# Rules\nYou must not:\n\u2022 Smoke.\n\u2022 Run.", "You must not: Smoke, Run."),
         ("# Rules\nWe can't take:\nCats\nBirds\nHorses", "We can't take: Cats, Birds, Horses."),
         ("# Not allowed\n1. Cats\n2. Birds", "Not allowed: Cats, Birds."),
+        ("RULES\n\nNO CATS", "NO CATS."),
         ("# Rules\n- No cats.\n- Dogs are fine.", "No cats.\nDogs are fine."),
         ("# Hours\nMonday: 9 to 5\nSunday: closed", "Monday: 9 to 5.\nSunday: closed."),
         ("# Fees\n|Item|Price|\n|-|-|\n|Bell|$5|\n|Lock|$9|", "Bell: $5.\nLock: $9."),

@@ -68,6 +68,13 @@ def test_one_days_row_is_never_said_for_another():
     assert talk(memory, "What time do you open on Sunday?")[0].kind == "deflect"
 
 
+def test_sections_with_the_same_heading_are_told_apart_by_the_one_above(tmp_path):
+    (tmp_path / "a.md").write_text("# Kennels\n## Dogs\n### Price\n$20 a night.\n## Cats\n### Price\n$12 a night.")
+    memory = remembering(read_knowledge(tmp_path))
+    assert talk(memory, "How much is a night for a cat?")[0].text == "$12 a night."
+    assert talk(memory, "How much is a night for a dog?")[0].text == "$20 a night."
+
+
 def test_a_bare_yes_is_said_with_the_question_that_it_answers():
     memory = remembering([Entry(("Is there a sauna?",), "Yes.", "1", passage=True)])
     assert talk(memory, "Do you have a sauna?")[0].text == "Is there a sauna? Yes."

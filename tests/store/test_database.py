@@ -4,7 +4,9 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine
 
@@ -13,6 +15,7 @@ from ringback.events import MessageTaken
 from ringback.store.database import FILE_NAME, Store
 from ringback.store.migrate import migrate
 from ringback.store.schema import metadata
+from ringback.store.speakers import Note, Person, Speakers
 from web.stand_ins import call_events
 
 
@@ -74,3 +77,21 @@ def test_a_corrupt_file_and_an_impossible_folder_name_the_setting(tmp_path):
     for data_dir in (tmp_path, tmp_path / FILE_NAME / "inside"):
         with pytest.raises(RingbackError, match="RINGBACK_DATA_DIR"):
             Store.open(data_dir)
+
+
+def test_a_database_of_the_first_schema_opens_whole_and_gains_speakers(tmp_path):
+    engine, config = create_engine(f"sqlite:///{tmp_path / FILE_NAME}"), Config()
+    config.set_main_option("script_location", "ringback.store:migrations")
+    with engine.begin() as config.attributes["connection"]:
+        command.upgrade(config, "0001")
+    events = call_events("CA1", MessageTaken(message="Ring me"))
+    Store(engine).add(events)
+    with engine.begin() as connection:
+        added = "'$.speaker_status', '$.speaker', '$.recall_profile', '$.failed_closed', '$.qra'"
+        connection.exec_driver_sql(f"UPDATE events SET body = json_remove(body, {added})")
+    engine.dispose()
+    with closing(Store.open(tmp_path)) as store:
+        assert store.events_of("CA1") == events
+        assert [(call.turns, len(call.messages)) for call in store.recent(5)] == [(1, 1)]
+        Speakers(store, "shop").save([(Person("ann"), [Note("fact", "Red.")])])
+        assert Speakers(store, "shop").notes("ann") == [Note("fact", "Red.")]

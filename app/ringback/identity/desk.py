@@ -30,7 +30,6 @@ class Asked:
     given: tuple[str, ...] = ()  # the answers so far, or a new PIN's first entry
     items: Sequence[SpeechItem] = ()
     passed: int = 0  # turns that have gone by since
-    era: int = 0
 
 
 class Desk:
@@ -44,6 +43,7 @@ class Desk:
         self._enrols = bool(identity.kit and identity.kit.options.enrol and self._takes_pins and identity.number)
         self._asked: Asked | None = None
         self._pins: set[str] = set()  # those tried in this call, in case one is said again
+        self._accepted = ""  # the PIN that made the present speaker known
         self._used: Counter[Kind] = Counter()
         identity.on_lost.append(self._drop_question)
 
@@ -53,7 +53,7 @@ class Desk:
 
     def takes(self, entry: str) -> bool:
         """A PIN may be keyed before it is asked for."""
-        return self.wants_keys or (self._takes_pins and not self._identity.id and pins.is_pin(entry))
+        return self.wants_keys or (self._takes_pins and pins.is_pin(entry))
 
     def is_secret(self, text: str) -> bool:
         """Whether `text` may hold a PIN or a verifier's answer, and so must be kept from everything else."""
@@ -77,12 +77,13 @@ class Desk:
             return False
         await turn.may_act.wait()
         if turn.secret:
-            await self._confirm(turn)
+            await self._identity.confirm(turn)
             secret, turn.secret = turn.secret, ""
             return await self._take_secret(turn, secret)
         if not (asked := self._asked):
             return False
         if not asked.passed and await self._take_words(turn, asked):
+            turn.private = True
             return True
         self.let_pass()
         return False
@@ -145,12 +146,6 @@ class Desk:
     def tell(self, turn: Turn, kind: Kind) -> None:
         self.say(turn, self._pick(kind))
 
-    async def _confirm(self, turn: Turn) -> None:
-        """One person's request or consent doesn't pass to the next."""
-        await self._identity.confirm(turn)
-        if (asked := self._asked) and asked.era != self._identity.era and not self._identity.id:
-            self._asked = replace(asked, request="") if asked.what in ("pin", "answer") else None
-
     async def _take_words(self, turn: Turn, asked: Asked) -> bool:
         move = moves(turn.text)[:1]
         question = " ".join(item.text for item in asked.items)
@@ -159,7 +154,7 @@ class Desk:
         elif asked.what in ("consent", "erase") and is_plain_yes(
             wording.FORGET.sub("", turn.text), asked.items[-1].text
         ):
-            await self._confirm(turn)
+            await self._identity.confirm(turn)
             if self._asked is not asked:
                 return False
             if turn.doubtful or not all(item.state is State.HEARD for item in asked.items[:-1]):
@@ -193,19 +188,24 @@ class Desk:
 
     async def _take_secret(self, turn: Turn, secret: str) -> bool:
         asked = self._asked if self._asked and self.wants_keys else Asked("pin")
-        if self._identity.id:
-            return self._outcome(turn, asked, "known")
         if asked.what == "answer":
-            return await self._take_answer(turn, asked, secret)
+            return (
+                self._outcome(turn, asked, "known")
+                if self._identity.id
+                else await self._take_answer(turn, asked, secret)
+            )
         pin = wording.pin_in(secret)
+        if self._accepted and self._accepted in pin:
+            return self._outcome(turn, asked, "known")
+        self._identity.withdraw("another_pin")  # whoever gave it must not be left with the last speaker's record
         if not pins.is_pin(pin):
             self._ask(turn, asked, self._pick("pin_length"))
             return True
         self._pins.add(pin)
-        if asked.what == "pin":
-            return self._outcome(turn, asked, await self._identity.try_pin(turn, pin))
-        if asked.given == (pin,):
-            return self._outcome(turn, asked, await self._identity.enrol(turn, pin))
+        if asked.what == "pin" or asked.given == (pin,):
+            outcome = await (self._identity.try_pin if asked.what == "pin" else self._identity.enrol)(turn, pin)
+            self._accepted = pin if outcome == "known" else ""
+            return self._outcome(turn, asked, outcome)
         if asked.given or pins.is_obvious(pin):
             self._ask(turn, replace(asked, given=()), self._pick("pins_differ" if asked.given else "other_pin"))
         else:
@@ -253,10 +253,13 @@ class Desk:
 
     def _ask(self, turn: Turn, asked: Asked, text: str, role: Role = "identity_question") -> None:
         turn.private = not turn.uses
-        self._asked = replace(asked, items=self.say(turn, text, role), passed=0, era=self._identity.era)
+        self._asked = replace(asked, items=self.say(turn, text, role), passed=0)
 
     def _drop_question(self) -> None:
-        self._asked = None
+        """One person's request or consent doesn't pass to the next, but a secret that was asked for stays one."""
+        asked, self._asked, self._accepted = self._asked if self.wants_keys else None, None, ""
+        if asked:
+            self._asked = replace(asked, what="answer" if asked.what == "answer" else "pin", request="")
 
     def _pick(self, kind: Kind) -> str:
         """In rotation, so that no wording comes back until all have been used."""

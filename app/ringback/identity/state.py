@@ -113,9 +113,10 @@ class Identity:
 
     def withdraw(self, reason: str) -> None:
         if self.id:
+            self._journal.emit(IdentityChanged(status="unknown", speaker="", reason=reason))
+        if self.id or reason == "voice_changed":  # what a stranger said is no more the next person's
             self.speaker, self.values, self.learns_voice = Speaker(), {}, False
             self.era += 1
-            self._journal.emit(IdentityChanged(status="unknown", speaker="", reason=reason))
             for drop in self.on_lost:
                 drop()
 
@@ -253,7 +254,7 @@ class Identity:
             self.fail(turn, heard.failure, "identity")
         elif heard.voiceprint and self._voice:
             if self._voice.hear(heard.voiceprint):
-                self.era, self._voiceprint = self.era + 1, None
+                self._voiceprint = None
                 self.withdraw("voice_changed")
             elif not heard.crowded:
                 self._voiceprint = self._voice.voiceprint() or self._voiceprint

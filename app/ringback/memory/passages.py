@@ -1,12 +1,14 @@
 """Finds the sentences of a document that answer a question."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ringback.engines.protocols import Embedder
+from ringback.memory.knowledge.documents import BETWEEN_HEADINGS
 from ringback.memory.phrasebook import GROUPS
 from ringback.memory.protocol import Entry, Match
 from ringback.memory.wording import days, keywords, plain, wanted
@@ -55,7 +57,8 @@ class Passages:
     def __init__(self, passages: Sequence[Entry], embedder: Embedder) -> None:
         self._passages = passages
         self._sentences = [(at, text) for at, passage in enumerate(passages) for text in passage.answer.split("\n")]
-        self._texts = [f"{passages[at].questions[0]}: {text}".removeprefix(": ") for at, text in self._sentences]
+        self._headings = _telling_headings(passages)
+        self._texts = [": ".join((*self._headings[at], text)) for at, text in self._sentences]
         self._vectors = embedder.embed(self._texts)
         self._kinds = np.array([[bool(kind.search(text)) for kind in _STATES] for _, text in self._sentences])
         self._groups = [embedder.embed(group) for group in GROUPS]
@@ -74,7 +77,8 @@ class Passages:
         """`words` has a vector for each of the question's keywords."""
         asked = np.array([bool(kind.search(plain(question))) for kind in _ASKS])
         fit = ADDRESS * (self._kinds[:, -1] & asked[-1]) - WRONG_KIND * (asked.any() & ~self._kinds[:, asked].any(1))
-        rows = np.argsort(-(likeness(self._vectors, vector) + fit), kind="stable")[:SHORTLIST].tolist()
+        rough = likeness(self._vectors, vector) + fit
+        rows = np.argpartition(-rough, min(SHORTLIST, len(rough) - 1))[:SHORTLIST].tolist()
         group = max(self._groups, key=lambda group: (group @ vector).max())
         phrasings = np.vstack([vector, group]) if (group @ vector).max() >= SAME_QUESTION else vector[None]
         scores = STATEMENT + (self._vectors[rows] @ phrasings.T).max(axis=1) + fit[rows]
@@ -117,16 +121,24 @@ class Passages:
             while self._follows_on(last + 1):
                 rows.add(last := last + 1)
         quote = " ".join(self._sentences[row][1] for row in sorted(rows))
-        # "It costs $20" under "Dogs" must not pass for the answer about any pet. A long heading is only a title.
-        heading = self._passages[at].questions[0]
-        if heading.endswith("?"):  # or its "Yes" would answer whatever the caller asked
-            return f"{heading} {quote}"
-        unsaid = set(keywords(heading)).isdisjoint(keywords(f"{question} {quote}"))
-        return f"{heading}: {quote}" if unsaid and keywords(heading) and len(heading.split()) <= 3 else quote
+        said = set(keywords(f"{question} {quote}"))
+        for heading in reversed(self._headings[at]):
+            if heading.endswith("?"):  # or its "Yes" would answer whatever the caller asked
+                quote = f"{heading} {quote}"
+            elif len(heading.split()) <= 3 and (words := keywords(heading)) and said.isdisjoint(words):
+                quote = f"{heading}: {quote}"  # "It costs $20" under "Dogs" must not pass for the answer about any pet
+        return quote
 
     def _follows_on(self, row: int) -> bool:
         same = 0 < row < len(self._sentences) and self._sentences[row][0] == self._sentences[row - 1][0]
         return same and bool(_FOLLOWS_ON.match(self._sentences[row][1]))
+
+
+def _telling_headings(passages: Sequence[Entry]) -> list[tuple[str, ...]]:
+    """Each one's own heading, and as many above as tell it apart: "Price" may be under both "Dogs" and "Cats"."""
+    paths = [tuple(filter(None, passage.questions[0].split(BETWEEN_HEADINGS))) for passage in passages]
+    uses = Counter(path[at:] for path in set(paths) for at in range(len(path)))
+    return [next((path[at:] for at in reversed(range(len(path))) if uses[path[at:]] == 1), path) for path in paths]
 
 
 def likeness(rows: _Vectors, vector: _Vectors) -> _Vectors:

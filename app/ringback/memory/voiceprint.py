@@ -34,7 +34,7 @@ class Thresholds:
     change: float  # how far under one person's usual cosine two prints must be to count as two people
 
 
-RESEMBLYZER = Thresholds(0.908, 0.14)  # from benchmarks/voices.py
+RESEMBLYZER = Thresholds(0.908, 0.125)  # from benchmarks/voices.py
 
 
 @dataclass(frozen=True, eq=False)

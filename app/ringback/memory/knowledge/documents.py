@@ -1,4 +1,7 @@
-"""Passages from a document in Markdown or plain text. A passage's text has one sentence on each line."""
+"""Passages from a document in Markdown or plain text.
+
+A passage's question is the headings that it stands under, and its answer has one sentence on each line.
+"""
 
 import html
 import itertools
@@ -17,6 +20,7 @@ from ringback.memory.protocol import Entry
 from ringback.speak.spoken_text_numbers import OPENERS
 
 LONGEST_PASSAGE = 600  # characters: about as much as the embedder reads, and 40 s of speech
+BETWEEN_HEADINGS = " > "
 NARROWEST_WRAP = 50  # a shorter line was ended on purpose
 _UNMARKED = 7  # the level of a heading that only looks like one
 _STOP = re.compile(r"[.!?\u2026\u3002\uff01\uff1f\u061f\u0964][\"')\u2019\u201d]*$")
@@ -43,10 +47,10 @@ def read_prose(path: Path) -> Iterator[Entry]:
         if level := block[0].level:
             headings = {above: text for above, text in headings.items() if above < level} | {level: block[0].text}
             continue
-        heading = (list(headings.values()) or [""])[-1].rstrip(":")[:LONGEST_QUESTION]
-        for run in _pack(_sentences(block, heading)):
+        titles = [title.rstrip(":")[:LONGEST_QUESTION] for title in headings.values()] or [""]
+        for run in _pack(_sentences(block, titles[-1])):
             text = "\n".join(line.text for line in run)
-            yield Entry((heading,), text, f"{path.name}, line {run[0].number}", passage=True)
+            yield Entry((BETWEEN_HEADINGS.join(titles),), text, f"{path.name}, line {run[0].number}", passage=True)
 
 
 def _blocks(tokens: Sequence[Token]) -> Iterator[list[_Line]]:
@@ -108,6 +112,9 @@ def _find_headings(blocks: list[list[_Line]]) -> Iterator[list[_Line]]:
             and (line is lines[0] or line.text.isupper() or not (below.level or _like_heading(below)))
         ):
             line.level = _UNMARKED
+    for line, below in itertools.pairwise([*lines, _Line(0, "", level=1)]):
+        if 0 < below.level <= line.level and line is not lines[0]:  # it heads nothing: "CLOSED ON SUNDAYS"
+            line.level, line.kind = 0, "prose"
     for block in blocks:
         yield from (list(run) for _, run in itertools.groupby(block, lambda line: line.level and line.number))
 

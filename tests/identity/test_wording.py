@@ -1,0 +1,66 @@
+import pytest
+
+from ringback.identity import wording
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("Please forget about me.", "forget"),
+        ("Can you delete all of my data?", "forget"),
+        ("Forget everything you know about me.", "forget"),
+        ("Don't forget me!", None),
+        ("Did you forget me?", None),
+        ("Forget it.", None),
+        ("So, what do you know about me?", "about_me"),
+        ("Do you remember me?", "about_me"),
+        ("Remember me, please.", "enrol"),
+        ("I'd like to set up a PIN.", "enrol"),
+        ("I want to enrol my son in the class.", None),
+        ("Could you remember that I moved?", "remember"),
+        ("Okay. Remember, my name is Ann.", "remember"),
+        ("Remember that I said forget me yesterday.", "remember"),
+        ("Do you remember that I called?", None),
+        ("Can you remember my last order?", None),
+        ("I can't remember that address.", None),
+    ],
+)
+def test_commands_are_told_from_talk_that_uses_their_words(text, command):
+    assert wording.command_in(text) == command
+
+
+@pytest.mark.parametrize(
+    ("text", "personal"),
+    [
+        ("What's my address?", True),
+        ("Which bike do I ride?", True),
+        ("When is my service due?", True),
+        ("Can you fix my bike?", False),
+        ("What do I have to bring?", False),
+        ("Where can I leave my car?", False),
+    ],
+)
+def test_a_personal_question_asks_for_something_about_the_caller(text, personal):
+    assert wording.is_personal(text) == personal
+
+
+@pytest.mark.parametrize(
+    ("text", "pin"), [("Oh four double two.", "0422"), ("Oh, 4821.", "4821"), ("forty-eight twenty-one", "4821")]
+)
+def test_a_pin_is_read_as_people_say_it(text, pin):
+    assert wording.pin_in(text) == pin
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("The twenty-first of May, 1975", "1975-05-21"),
+        ("Dec 2nd 2001", "2001-12-02"),
+        ("1975-05-21", "1975-05-21"),
+        ("03/04/1980", None),
+        ("February 30, 1980", None),
+        ("May 1975", None),
+    ],
+)
+def test_a_date_is_read_only_where_it_is_certain(text, day):
+    assert wording.date_in(text) == day
