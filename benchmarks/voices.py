@@ -29,8 +29,8 @@ from ringback.memory.voiceprint import (
     VoiceEvidence,
     Voiceprint,
     combine,
-    speech_in,
     take_voiceprint,
+    without_pauses,
 )
 from ringback.textfiles import read_text
 from ringback_codecs import RATE, Pcm, samples
@@ -110,7 +110,7 @@ class Speaker:
 
     def add(self, encoder: SpeakerEncoder, pcm: Pcm) -> None:
         hiss = np.random.default_rng(len(pcm)).normal(0, active_rms(pcm) * gain(HISS_DB), len(pcm)).astype(np.float32)
-        forms = pcm, speech_in(pcm)[: samples(SHORT_S)], over_the_phone(pcm + hiss)
+        forms = pcm, without_pauses(pcm)[: samples(SHORT_S)], over_the_phone(pcm + hiss)
         clean, short, noisy = (take_voiceprint(encoder, form) for form in forms)
         if clean and short and noisy:
             self.clean.append(clean)
