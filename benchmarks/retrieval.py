@@ -35,38 +35,53 @@ def outcome(reply: Reply, expected: str) -> str:
     offered = reply.state.entries if isinstance(reply.state, Choosing) else ()
     if expected == "nothing":
         return "right" if reply.kind == "deflect" else "asked"
-    found = any(expected.casefold() in f"{entry.answer} {entry.tool}".casefold() for entry in offered)
-    return "asked" if found else "missed"
+    return "asked" if any(_has(entry, expected) for entry in offered) else "missed"
+
+
+def _has(entry: Entry, expected: str) -> bool:
+    return expected.casefold() in f"{entry.answer} {entry.tool}".casefold()
 
 
 async def accuracy(entries: Sequence[Entry], labels: dict[str, list[str]], embedder: Embedder, misses: bool) -> str:
     memory = EmbeddedMemory(entries, embedder, ThreadScheduler(), "Sam")
     counts: Counter[str] = Counter()
+    recalled = []
     for expected, questions in labels.items():
         for question in questions:
             matches = await memory.recall(question)
             result = outcome(await memory.reply(question, matches, None, ""), expected)
             counts[result] += 1
+            if expected != "nothing":
+                recalled.append(any(_has(match.entry, expected) for match in matches))
             if misses and result != "right":
-                best = [(match.entry.questions[0], round(match.score, 2)) for match in matches[:2]]
+                best = [(match.quote or match.entry.questions[0], round(match.score, 2)) for match in matches[:2]]
                 print(f"  {result}: {question} {best}")
     shares = (f"{counts[name]} {name} ({counts[name] / counts.total():.1%})" for name in OUTCOMES)
-    return f"{counts.total()} questions, {', '.join(shares)}"
+    return f"{counts.total()} questions, {', '.join(shares)}; recall had {sum(recalled)} of {len(recalled)} answers"
 
 
-async def speed(questions: Sequence[str], embedder: Embedder) -> str:
-    """CPU time for a turn's intent and recall together, over a made-up catalogue."""
+def catalogue(*, passages: bool) -> list[Entry]:
+    """10,000 made-up entries, or passages of two sentences, which is the most that knowledge can hold."""
     items = itertools.product(range(1000), "tire chain saddle pedal brake light lock pump bell fork".split())  # noqa: SIM905
-    entries = [Entry((f"How much is {item} {size}?",), f"It's ${size}.", "catalogue") for size, item in items]
-    began = time.process_time()
+    return [
+        Entry(("Parts",), f"The {item} {size} costs ${size}.\nIt is in stock.", "catalogue", passage=True)
+        if passages
+        else Entry((f"How much is {item} {size}?",), f"It's ${size}.", "catalogue")
+        for size, item in items
+    ]
+
+
+async def speed(entries: Sequence[Entry], questions: Sequence[str], embedder: Embedder) -> str:
+    """The time for a turn's intent and recall together."""
+    began = time.perf_counter()
     memory = EmbeddedMemory(entries, embedder, ThreadScheduler(), "Sam")
-    loading, times = time.process_time() - began, []
+    loading, times = time.perf_counter() - began, []
     for question in questions:
-        began = time.process_time()
+        began = time.perf_counter()
         await asyncio.gather(memory.intent(question), memory.recall(question))
-        times.append((time.process_time() - began) * 1000)
+        times.append((time.perf_counter() - began) * 1000)
     median, worst = statistics.median(times), max(times)
-    return f"{len(entries):,} entries: {loading:.0f} s to embed; a turn takes {median:.0f} ms, at worst {worst:.0f} ms"
+    return f"{loading:.0f} s to load; over {len(times)} turns, median {median:.0f} ms, worst {worst:.0f} ms"
 
 
 async def main() -> None:
@@ -78,13 +93,16 @@ async def main() -> None:
     options = parser.parse_args()
     embedder, labels = OnnxEmbedder(options.embedder), read_yaml(DATA / f"{options.set}.yaml")
     if options.speed:
-        print(await speed(list(itertools.chain(*labels["shop"].values())), embedder))
+        questions = list(itertools.chain(*labels["shop"].values()))
+        for kind in ("entries", "passages"):
+            print(f"10,000 {kind}: {await speed(catalogue(passages=kind == 'passages'), questions, embedder)}")
         return
     shop = read_knowledge(AGENT_FILE.with_name("faq.csv"))
     for name, entries, business in (
         ("demo shop", shop, "shop"),
         ("demo shop, one phrasing", [replace(entry, questions=entry.questions[:1]) for entry in shop], "shop"),
         ("dentist, one phrasing", read_knowledge(DATA / "dentist.csv"), "dentist"),
+        *((f"{name}, documents", read_knowledge(DATA / name), name) for name in labels if (DATA / name).is_dir()),
     ):
         print(f"{name}: {await accuracy(entries, labels[business], embedder, options.misses)}")
 

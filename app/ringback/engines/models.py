@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from ringback.agent import Agent
 from ringback.engines.audio_cache import AudioCache
 from ringback.engines.protocols import Embedder, Transcriber, Voice
+from ringback.engines.speaker import SpeakerEncoder, load_speaker_encoder
+from ringback.listen.overlap import OverlapDetector
 from ringback.settings import Settings
 
 if TYPE_CHECKING:
@@ -32,6 +34,16 @@ def embedder(model: str) -> Embedder:
     from ringback.engines.embedder import OnnxEmbedder
 
     return OnnxEmbedder(model)
+
+
+@cache
+def speaker_encoder(model: Path | None) -> SpeakerEncoder:
+    return load_speaker_encoder(model)
+
+
+@cache
+def overlap_detector() -> OverlapDetector:
+    return OverlapDetector()
 
 
 def audio_cache(settings: Settings, *, on_disk: bool = True) -> AudioCache:

@@ -16,11 +16,11 @@ from typing import Literal, Protocol, TypeVar, get_args
 from ringback.engines.protocols import Cancelled
 
 T = TypeVar("T")
-Work = Literal["recognise", "recheck", "speak", "embed", "load"]
+Work = Literal["recognise", "recheck", "speak", "embed", "voiceprint", "store", "hash", "load"]
 
 # Each kind of work has a lane that runs one job at a time, which also keeps a shared model to one thread. They don't
 # share one because Whisper's encoder can't be stopped, and speech that waited behind it would break off mid-word.
-_NICENESS = {"recognise": 5, "recheck": 12}  # on a busy core, audio frames and speech go first
+_NICENESS = {"recognise": 5, "voiceprint": 10, "recheck": 12}  # on a busy core, audio frames and speech go first
 MOST_WAITING = 256
 
 
