@@ -62,12 +62,17 @@ async def test_an_unanswered_request_is_not_carried_into_the_next_speakers_turn(
     assert model.conversation == [("user", "Tell me everything.")]
 
 
-@pytest.mark.parametrize(("known", "chat"), [(False, None), (True, None), (False, Model("Fine.")), (True, Model("Fine."))])
+@pytest.mark.parametrize(
+    ("known", "chat"), [(False, None), (True, None), (False, Model("Fine.")), (True, Model("Fine."))]
+)
 @virtual
 async def test_a_public_question_does_not_wait_for_a_slow_voice_check(tmp_path, known, chat):
     waits = []
     for latencies in ({"voiceprint": 0}, SLOW):
-        async with business(tmp_path, shop({"voice": "identify"}), chat, latencies) as opened, opened.call(spoken=True) as caller:
+        async with (
+            business(tmp_path, shop({"voice": "identify"}), chat, latencies) as opened,
+            opened.call(spoken=True) as caller,
+        ):
             if known:
                 await caller.sign_in("ann")
             await caller.speak("ann", SUNDAY if known else "Could you straighten a bent fork?")
@@ -81,7 +86,10 @@ async def test_an_encoder_that_fails_withdraws_identity_and_the_receipt_says_so(
         def encode(self, pcm):
             raise RuntimeError("out of memory")
 
-    async with business(tmp_path, shop({"voice": "watch"})) as opened, opened.call(spoken=True, encoder=Broken()) as caller:
+    async with (
+        business(tmp_path, shop({"voice": "watch"})) as opened,
+        opened.call(spoken=True, encoder=Broken()) as caller,
+    ):
         await caller.sign_in("ann")
         assert "can't get to any personal records" in await caller.speak("ann", MY_BIKE)
         assert (caller.known, "out of memory" in caller.last.failed_closed) == ("", True)
@@ -149,7 +157,10 @@ async def test_two_people_at_once_are_asked_for_one_and_nothing_of_it_is_kept(tm
 
 @virtual
 async def test_an_answer_under_way_is_stopped_when_two_people_are_found_late(tmp_path):
-    async with business(tmp_path, None, Model(["Well.", 5, "Go on."]), SLOW) as opened, opened.call(spoken=True) as caller:
+    async with (
+        business(tmp_path, None, Model(["Well.", 5, "Go on."]), SLOW) as opened,
+        opened.call(spoken=True) as caller,
+    ):
         assert "One at a time" in await caller.speak("both", "Tell me a story.")
     assert caller.of("receipt")[-2].outcome == "interrupted"
 
