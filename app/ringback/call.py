@@ -86,7 +86,7 @@ class Call:
             try:
                 reason = await self._converse()
             finally:
-                self._turns.hang_up()
+                await self._hang_up(hears_out=reason == "caller_hung_up")
             today = self._kit.agent.local(self._journal.wall_time())
             await self._identity.close(lambda: summarise(self._history.turns, self._identity.id, today))
             await self._runner.writes_settled(delegated=True)
@@ -94,6 +94,16 @@ class Call:
             self._runner.close()
             self._journal.emit(CallEnded(reason=reason))
         return reason
+
+    async def _hang_up(self, *, hears_out: bool) -> None:
+        """People leave a message and put the phone down, well before a pause has ended their turn."""
+        self._turns.hang_up()
+        last_words = ""
+        try:
+            if hears_out and self._listener:
+                last_words = await self._listener.last_words()
+        finally:
+            self._turns.close(last_words)
 
     async def _converse(self) -> EndReason:
         """Whichever loop finds the call over raises `_Over`, and the group cancels the rest."""

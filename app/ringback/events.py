@@ -55,7 +55,7 @@ class SoundDismissed(BaseEvent):
     """The caller's side made a sound that was not a turn."""
 
     type: Literal["sound_dismissed"] = "sound_dismissed"
-    verdict: str  # noise, echo, backchannel or protected
+    verdict: str  # noise, echo, backchannel, protected or hung_up
     text: str
 
 

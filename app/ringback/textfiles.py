@@ -26,7 +26,9 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
 
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     """The file's text with plain spaces and newlines, in UTF-8, UTF-16 or Windows' Western encoding."""
-    match = from_bytes(read_bytes(path, largest), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    matches = from_bytes(read_bytes(path, largest), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Other encodings all but never pass for UTF-8, however odd its text may look.
+    match = next((match for match in matches if match.encoding == "utf_8"), None) or matches.best()
     if match is None or "\0" in str(match):
         raise RingbackError(f"{path} is not text: save it as UTF-8")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ")

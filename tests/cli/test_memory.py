@@ -118,7 +118,9 @@ def test_an_operator_enrols_a_speaker_and_can_change_their_pin(speakers):
 def test_erasing_removes_cached_audio_and_calls_only_when_asked(tmp_path, speakers):
     load(tmp_path, CLEAN)
     data_dir = Settings.load().data_dir
-    audio_cache(Settings.load()).put("voice", Phrase("Red."), Sound(np.zeros(80, np.float32)), "007")
+    cache = audio_cache(Settings.load())
+    assert cache.get("voice", Phrase("Red."), "007") is None
+    cache.put("voice", Phrase("Red."), Sound(np.zeros(80, np.float32)), "007")
     writer = EventWriter(speakers.store, data_dir)
     for call_id, speaker in (("CA1", "007"), ("CA2", "8")):
         for event in call_events(call_id, IdentityChanged(status="known", speaker=speaker, reason="pin")):

@@ -13,7 +13,7 @@ from ringback.engines.protocols import Hints, Phrase
 from ringback.engines.whisper import WhisperTranscriber
 from ringback.engines.whisper_convert import model_folder
 from ringback.engines.whisper_cuda import CudaWhisper
-from ringback.engines.whisper_decoding import loops
+from ringback.engines.whisper_decoding import loops, rest_of
 from ringback.errors import RingbackError
 from ringback.listen.prosody import FINAL
 from ringback.listen.verdict import interjections
@@ -161,3 +161,27 @@ def test_an_unknown_model_an_empty_folder_and_an_unknown_language_are_named(tmp_
         WhisperTranscriber(str(tmp_path), tmp_path)
     with pytest.raises(RingbackError, match="language: 'english'"):
         hear(spoken("No."), language="english")
+
+
+@pytest.mark.parametrize(
+    "draft", [SENTENCE, "I would like a change of address for delivery, please.", "No.", f"{SENTENCE} " * 9]
+)
+def test_a_draft_never_changes_the_transcript(draft):
+    alone, drafted = hear(spoken(SENTENCE)), hear(spoken(SENTENCE), draft=draft)
+    assert (drafted.text, drafted.confidence) == (alone.text, pytest.approx(alone.confidence, abs=0.02))
+
+
+def test_a_draft_is_picked_up_again_after_a_difference():
+    draft = [1, 2, 3, 4, 5, 6]
+    assert [rest_of(draft, tokens) for tokens in ([], [1, 9], [1, 9, 9, 3], [1, 4])] == [
+        draft,
+        draft[2:],
+        [4, 5, 6],
+        [5, 6],
+    ]
+
+
+def test_a_large_sum_stays_one_number():
+    assert "12450" in hear(spoken("The quote was twelve thousand, four hundred and fifty dollars.")).text.replace(
+        ",", ""
+    )

@@ -1,6 +1,6 @@
 import pytest
 
-from rig import COUNTING, Model, agent, call, virtual
+from rig import COUNTING, Model, agent, call, tool_then, use, virtual
 from ringback.engines.protocols import Transcript
 from ringback.replay.exchange import Conditions
 
@@ -298,3 +298,68 @@ def test_debug_prints_each_decision(capsys):
     converse()
     printed = capsys.readouterr().err
     assert all(word in printed for word in ("floor=", "level=", "trigger", "grace=", "verdict=words"))
+
+
+@pytest.mark.parametrize(("second", "ran"), [("Stop.", []), ("Yep.", ["book"])])
+@virtual
+async def test_a_tool_waits_for_the_second_pass_on_what_seemed_a_backchannel(second, ran):
+    answering = agent()
+
+    @answering.tool(writes=True)
+    async def book() -> str:
+        """Book it."""
+        return "Booked."
+
+    async with call(answering, Model(tool_then([use("book")]), delay=1.2), careful=Careful(second)) as caller:
+        await caller.say("book tuesday")
+        await caller.phone.wait(1.2)
+        await caller.ask("yep <unsure>")
+    assert [task.tool for task in caller.of("task_started")] == ran
+
+
+@virtual
+async def test_a_second_pass_that_hears_nothing_leaves_a_confident_word_standing():
+    async with call(careful=Careful("")) as caller:
+        await caller.ask("no <unsure>")
+    assert caller.turns == ["no"]
+
+
+@virtual
+async def test_a_piece_that_loops_does_not_lose_the_rest_of_the_turn():
+    good = " ".join(f"w{n}" for n in range(12))
+    async with call(chat=(model := Model("Fine."))) as caller:
+        await caller.say(good)
+        await caller.phone.wait(0.5)
+        await caller.ask("<loop>")
+        await caller.ask("friday")
+    assert ("user", good) in model.conversation
+
+
+@virtual
+async def test_on_a_clean_line_a_caller_can_pick_a_choice_in_our_own_words():
+    async with call(chat=Model("Would you like Tuesday morning or Wednesday afternoon?")) as caller:
+        await caller.say("book")
+        await caller.hears(2)
+        await caller.ask("tuesday morning")
+    assert caller.turns == ["book", "tuesday morning"]
+
+
+@pytest.mark.parametrize(("after", "turns"), [(2.2, ["book", "yes"]), (3.8, ["book"])])
+@virtual
+async def test_yes_answers_a_question_that_is_not_the_last_sentence(after, turns):
+    async with call(chat=Model(f"Would you like the Tuesday slot? {COUNTING}")) as caller:
+        await caller.say("book")
+        await caller.hears(after)
+        await caller.ask("yes")
+    assert caller.turns == turns
+
+
+@pytest.mark.parametrize("pause", [0, 0.45])
+@virtual
+async def test_words_just_before_a_hang_up_are_recorded_and_a_message_among_them_is_taken(pause):
+    said = "please call me back about the blue bike"
+    async with call() as caller:
+        await caller.say(said)
+        await caller.phone.wait(pause)
+    assert [(event.verdict, event.text) for event in caller.of("sound_dismissed")] == [("hung_up", said)]
+    assert [event.message for event in caller.of("message_taken")] == [said]

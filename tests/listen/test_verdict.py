@@ -69,3 +69,33 @@ def test_what_the_agent_asked_decides_whether_a_short_number_is_whole():
 
 def test_a_yes_that_would_run_a_tool_leaves_time_for_a_but():
     assert pause_needed("Yes.", Floor(confirming=True), 0.7) > 1
+
+
+@pytest.mark.parametrize("text", ["That's right.", "Of course.", "Perfect.", "Fine.", "Wright."])
+def test_agreement_answers_a_question_and_is_otherwise_a_nod(text):
+    assert (judge(text, Floor(busy=True, asking=True), STOPS), judge(text, SPEAKING, STOPS)) == ("words", "backchannel")
+
+
+@pytest.mark.parametrize("text", ["Oh,", "M."])
+def test_a_zero_or_a_letter_can_begin_a_code(text):
+    asked = Floor(last_sentence="What's your reference?")
+    assert (judge(text, asked, STOPS), judge(text, Floor(), STOPS)) == ("words", "noise")
+    assert pause_needed(text, asked, 0.7) > 1
+
+
+def test_english_hums_are_words_in_another_language():
+    assert judge("Um.", SPEAKING, STOPS, english=False) == "words"
+
+
+def test_declining_an_offer_is_no_stop():
+    assert (judge("No, that's enough.", Floor(), STOPS), judge("That's enough.", SPEAKING, STOPS)) == ("words", "stop")
+
+
+def test_which_number_asks_for_all_of_it():
+    assert pause_needed("415.", Floor(last_sentence="Which number shall we call?"), 0.7) > 1.5
+
+
+@pytest.mark.parametrize("text", ["Yes, it is.", "I think so.", "That's all I need.", "Book me in for 10.30."])
+def test_set_answers_and_times_are_whole_if_they_sound_it(text):
+    assert pause_needed(text, Floor(), 0.7) == 0.7
+    assert pause_needed(text, Floor(), 0.7, sounds_finished=False) > 1

@@ -246,3 +246,12 @@ async def test_an_interrupted_answer_stops_being_rendered():
         await caller.hears(1)
         await caller.type("enough of that")
     assert voice.phrases < 10
+
+
+@virtual
+async def test_cached_sentences_further_on_do_not_hold_up_the_one_before_them():
+    ending = "We are open every day of the week from nine in the morning until six in the evening."
+    async with call(agent(phrases={"offer": [ending]}, completion_cue=True), Model("We do.")) as caller:
+        for _ in range(2):
+            await caller.ask("helmets")
+            assert (caller.last.heard, caller.cues) == (f"We do. {ending}", [])

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 Device = Literal["auto", "cpu", "cuda"]
 
 TOKENS_PER_S, SPARE_TOKENS = 9, 10  # a fast talker needs 7 a second; a decoder that wants more has lost its way
+FOREIGN_TOKENS_PER_S = 25  # some scripts take a token or more for each letter
 MOST_HINT_TOKENS = 96  # each costs time on every turn
 NO_SPEECH, FAINT_HOPE = 0.6, 0.14  # digits and lone words often pass the first, so their confidence has a say too
 AS_EXPECTED = 0.6  # a noise read with the same hint stays under 0.5
@@ -45,7 +46,8 @@ class WhisperTranscriber:
     def transcribe(self, pcm: Pcm, hints: Hints, cancelled: Cancelled) -> Transcript:
         tokenizer = self._tokenizer(hints.language)
         speech = resample(pcm[: WINDOW_S * RATE], RATE, MODEL_RATE)
-        most = min(SPARE_TOKENS + round(TOKENS_PER_S * len(speech) / MODEL_RATE), CONTEXT // 2)
+        pace = TOKENS_PER_S if hints.language == "en" else FOREIGN_TOKENS_PER_S
+        most = min(SPARE_TOKENS + round(pace * len(speech) / MODEL_RATE), CONTEXT // 2)
         decode = self._backend.encode(speech, cancelled)
         draft = tokenizer.encode(f" {hints.draft}") if hints.draft else []
 

@@ -7,6 +7,7 @@ into a few that stand for the rest. A clip's own frames are then all that is enc
 
 import math
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -38,6 +39,7 @@ _CLUSTERS = 64  # 256 are no more accurate
 _ROUNDS = 5  # of k-means, which has all but settled by then
 _MOST_THREADS = 4  # a token's matrices are too small to share among more
 _MOST_AHEAD = 6  # tokens of a draft that has been wrong once: together they cost about half a run more
+_LONE_DIGIT = re.compile(r"(?<![\d$£€])\d$")  # no comma may follow: once it writes "4, 7, 8," it can't stop counting
 _MULTILINGUAL_TOKENS = 51865
 
 
@@ -89,7 +91,7 @@ class CpuWhisper:
             scores = next(steps)
             if not tokens:
                 scores[[*tokenizer.encode(" "), tokenizer.eot]] = -np.inf
-            elif tokenizer.decode(tokens[-1:])[-1:].isdigit():  # once it writes "4, 7, 8," it can't stop counting
+            elif _LONE_DIGIT.search(tokenizer.decode(tokens[-2:])):
                 scores[tokenizer.encode(",")] = -np.inf
             scores[self._suppressed] = -np.inf
             scores = scores[: tokenizer.eot + 1]  # past it are only control tokens and times

@@ -51,6 +51,11 @@ class EchoCanceller:
         """How late the echo comes, or None while none is known."""
         return max(0, round(self._path.delay * 1000 / RATE)) if self._path else None
 
+    @property
+    def suspected(self) -> bool:
+        """False once the line has shown itself clean."""
+        return bool(self._path or self._trial) or self._suspicion.remains
+
     def process(self, heard: Pcm, played: Pcm) -> Cleaned:
         """Take the next frame from the caller, and the frame that was sounding at their ear meanwhile."""
         heard_rms = rms(heard)

@@ -49,9 +49,13 @@ class Suspicion:
         self._gains = np.full(_LAGS, _LOUDEST_ECHO)
         self._played = np.zeros(_LAGS + 1)  # newest first
 
+    @property
+    def remains(self) -> bool:
+        return bool(self._gains.any())
+
     def level(self, heard_rms: float, played_rms: float, noise_rms: float) -> float:
         """The RMS that an echo could reach in this frame, up to CEILING; 0 once the line has shown itself clean."""
-        if not self._gains.any():
+        if not self.remains:
             return 0.0
         self._played[1:] = self._played[:-1]
         self._played[0] = played_rms

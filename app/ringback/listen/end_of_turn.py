@@ -26,7 +26,11 @@ _SHORT_ANSWERS = phrase_set(
 )
 _OPENERS = phrase_set("sorry, excuse me, hi, hello, hey, oh, actually, wait, hang on, hold on, listen, look")
 _DIGIT_WORDS = phrase_set("zero, oh, o, one, two, three, four, five, six, seven, eight, nine")
-_ASKS_FOR_CODE = re.compile(r"\b(number|code|address|e-?mail|spell|reference|postcode|zip)\b", re.IGNORECASE)
+_WHOLE = re.compile(  # though they end in a word or a figure that seldom ends a sentence
+    r"^(yes|yeah|no),? (i|it|we|they|he|she|that) (is|am|are|was|were|have|has|can|will|would)\.$"
+    r"|\b((think|hope|guess|believe|suppose) so|all i (need|want))\.$|(?<![\d.-])\d\d?[:.][0-5]\d[.?]$",
+    re.IGNORECASE,
+)
 _ASKS_FOR_AMOUNT = re.compile(r"\b(how (many|much|old|long)|what time|which|when)\b", re.IGNORECASE)
 _PHONE_DIGITS = (10, 11)
 
@@ -38,6 +42,8 @@ def pause_needed(text: str, floor: Floor, usual: float, *, sounds_finished: bool
     last, mark = said[-1], text.rstrip()[-1]
     if last in _FILLERS:
         return LONGEST_S
+    if sounds_finished and _WHOLE.search(text) and not floor.wants_code:
+        return max(usual, UNSURE_S if floor.confirming else 0)
     if digits := _trailing_digits(said):
         return max(usual, _after_number(digits, said, floor))
     if last in _NEVER_LAST or _spelling(said) or mark in ",-\N{EM DASH}…" or text.rstrip().endswith(".."):
@@ -45,7 +51,7 @@ def pause_needed(text: str, floor: Floor, usual: float, *, sounds_finished: bool
     if last in _SELDOM_LAST:
         stranded = mark == "?" and not _QUESTION_WORDS.isdisjoint(said)
         return max(usual, UNSURE_S if stranded else UNFINISHED_S)
-    if floor.confirming or (_ASKS_FOR_CODE.search(floor.last_sentence) and floor.last_sentence.endswith("?")):
+    if floor.confirming or (floor.wants_code and floor.last_sentence.endswith("?")):
         return max(usual, UNSURE_S)  # a "but" may follow the yes, and more of an address its first line
     if only(text, _SHORT_ANSWERS):
         return usual * COMPLETE
@@ -65,8 +71,8 @@ def _trailing_digits(said: list[str]) -> int:
 
 def _after_number(digits: int, said: list[str], floor: Floor) -> float:
     if digits in _PHONE_DIGITS:
-        return UNSURE_S if _ASKS_FOR_CODE.search(floor.last_sentence) and "card" in floor.last_sentence else 0
-    if digits <= 4 and _ASKS_FOR_AMOUNT.search(floor.last_sentence):
+        return UNSURE_S if floor.wants_code and "card" in floor.last_sentence else 0
+    if digits <= 4 and _ASKS_FOR_AMOUNT.search(floor.last_sentence) and not floor.wants_code:
         return 0
     return UNSURE_S if digits <= 2 and len(said) > digits else LONGEST_S
 

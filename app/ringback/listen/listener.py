@@ -17,6 +17,7 @@ from ringback.listen.verdict import Verdict, interjections, judge
 from ringback.speak.playout import Playout
 from ringback.think.turns import TurnManager
 from ringback.transport.line import Audio
+from ringback.words import words
 from ringback_codecs import FRAME, RATE, Pcm, samples
 from ringback_codecs.levels import dbfs, rms
 
@@ -25,6 +26,7 @@ LEAD_IN = 12  # frames kept from before the first sound: Whisper errs far more w
 EARLY_PAUSE, SURE_PAUSE = 6, 15  # frames. Recognition starts at the first, or under backlog at the second.
 STIRRING = 10  # frames for which a new sound puts off the end of a turn, until the detectors can tell what it is
 LONE_WORD = samples(1.5)  # with its lead-in and pause
+LONGEST_CHOICE = 4  # words. On a clean line, a repeat of this few is a caller picking what they are being offered.
 SURE_OF_FAINT = 0.6  # the recogniser's confidence that makes words of a sound that Silero doubted
 
 
@@ -55,6 +57,17 @@ class Listener:
     def tick(self, now: float) -> None:
         for frame, at in self._timeline.tick(now):
             self._frame(frame, at)
+
+    async def last_words(self) -> str:
+        """Once the line is down: what the caller was saying, if that had yet to become a turn."""
+        if not (self._utterance and self._gate.likely):
+            return ""
+        pieces = self._utterance.everything()
+        for piece in pieces:
+            if not piece.transcript:
+                await piece.run(self._ears, self._scheduler, lambda _: None, ())
+        text = _text_of(pieces)
+        return text if self._judge(self._utterance, text, 1) == "words" else ""
 
     def _frame(self, heard: Pcm, at: float) -> None:
         cleaned = self._echo.process(heard, self._playout.reference(at, FRAME))
@@ -111,7 +124,8 @@ class Listener:
                 self._decide()
 
         over_us = self._turns.speaking_since is not None and self._agent.language == "en"
-        expected = interjections(self._agent.stop_phrases) if over_us and len(recognition.pcm) < LONE_WORD else ()
+        lone = over_us and len(recognition.pcm) < LONE_WORD and not self._turns.floor.wants_name
+        expected = interjections(self._agent.stop_phrases) if lone else ()
         work = recognition.run(self._ears, self._scheduler, changed, expected)
         return self._group.create_task(work, name="recognition")
 
@@ -119,8 +133,7 @@ class Listener:
         if not (utterance := self._utterance) or not (pieces := utterance.pieces):
             return
         transcripts = [piece.transcript for piece in pieces if piece.transcript]
-        text = " ".join(t.text for t in transcripts if t.text and not t.garbled)
-        settled = all(piece.settled for piece in pieces)
+        text, settled = _text_of(pieces), all(piece.settled for piece in pieces)
         failure = next((piece.failure for piece in pieces if piece.failure), "")
         lost = self._gate.likely and (bool(failure) or any(t.garbled for t in transcripts))
         verdict = "words" if lost else self._judge(utterance, text, min(t.confidence for t in transcripts))
@@ -128,7 +141,7 @@ class Listener:
             if settled:
                 self._dismiss(verdict, text)
             else:
-                self._turns.release()  # a second pass can still stop the answer, but needn't hold it up
+                self._turns.play_on()  # a second pass can still stop the answer, but needn't hold it up
             return
         if settled:
             utterance.has_words = True
@@ -141,7 +154,7 @@ class Listener:
         if settled and self._paused_for(needed):
             self._close(verdict, text)
             if lost:
-                self._turns.not_understood(utterance.times, failure)
+                self._turns.not_understood(utterance.times, failure, text)
             else:
                 self._turns.commit(text, utterance.times, "speech", audio, echoed)
         elif verdict == "words" and not lost:
@@ -150,8 +163,9 @@ class Listener:
     def _judge(self, utterance: Utterance, text: str, confidence: float) -> Verdict:
         if not self._gate.likely and confidence < SURE_OF_FAINT:
             return "noise"
-        played = self._turns.floor.recent_words if self._over_us else ""
-        verdict = judge(text, utterance.floor, self._agent.stop_phrases, played)
+        may_echo = self._over_us and (self._echo.suspected or len(words(text)) > LONGEST_CHOICE)
+        played = self._turns.floor.recent_words if may_echo else ""
+        verdict = judge(text, utterance.floor, self._agent.stop_phrases, played, english=self._agent.language == "en")
         # Once its words have cancelled an answer, an utterance must get one.
         return "words" if utterance.has_words and text and verdict != "stop" else verdict
 
@@ -183,3 +197,7 @@ class Listener:
         levels |= {"level": reading.level, "echo": reading.echo_level} if reading else {}
         shown = " ".join(f"{name}={dbfs(level):.0f}dB" for name, level in levels.items())
         print(f"[{self._turns.journal.call_id[-6:]} {now:7.2f}] {what} {shown} grace={grace}", file=sys.stderr)
+
+
+def _text_of(pieces: list[Recognition]) -> str:
+    return " ".join(heard.text for piece in pieces if (heard := piece.transcript) and heard.text and not heard.garbled)

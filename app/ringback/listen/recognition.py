@@ -16,6 +16,7 @@ from ringback.words import words
 from ringback_codecs import RATE, Pcm
 
 FIRST_PASS_S, SECOND_PASS_S = 15.0, 2.0  # deadlines, queueing included
+STANDS_ALONE = 0.5  # the confidence at which a first pass outweighs a second that heard nothing
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Recognition:
             changed("recheck")
 
     def _overrule(self, first: Transcript, second: Transcript) -> None:
-        if not second.garbled:
+        if not second.garbled and (second.text or first.confidence < STANDS_ALONE):
             self.transcript = second
             # Where the two differ on the last word, it was most likely cut short, and each made one up.
             self.sounds_finished &= words(first.text)[-1:] == words(second.text)[-1:]

@@ -65,6 +65,11 @@ class Utterance:
             self._tasks.pop(piece).cancel()
         self.times = {"caller": self.times["caller"]}
 
+    def everything(self) -> list[Recognition]:
+        """With or without their transcripts."""
+        rest = [Recognition(np.concatenate(self._frames))] if self._frames else []
+        return [*self._done, *([self._open] if self._open else rest)]
+
     def close(self) -> None:
         for task in self._tasks.values():
             task.cancel()

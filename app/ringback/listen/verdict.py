@@ -1,5 +1,6 @@
 """What a sound from the caller's side amounts to, given its transcript and who had the floor."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -9,21 +10,25 @@ from ringback.words import only, phrase_set, plain, words
 
 Verdict = Literal["words", "stop", "backchannel", "echo", "noise"]
 
-# Whisper spells the wordless sounds in many ways.
+# Whisper spells the wordless sounds in many ways, and a lone word as any that sounds the same.
 _HUMS = phrase_set(
     "hm, hmm, hmmm, mm, mmm, m, uh, um, umm, er, erm, ah, aah, ahh, oh, ohh, ooh, eh, ugh, ha, haha, heh"
 )
 _AFFIRMATIONS = phrase_set(
     "yes, yeah, yay, yea, yah, ya, yep, yup, sure, right, okay, ok, kay, all right, alright, correct, exactly, "
-    "uh huh, uh-hu, ah huh, uh hum, um hum, aha, ah ha, mhm, mmhmm, mm hm, mm hmm"
+    "uh huh, uh-hu, ah huh, uh hum, um hum, aha, ah ha, mhm, mmhmm, mm hm, mm hmm, "
+    "good, great, fine, true, perfect, of course, that's right, wright, rite, write"
 )
 _NODS = phrase_set(
-    "i see, i know, got it, gotcha, good, great, cool, nice, fine, wow, really, true, perfect, of course, go on, "
-    "makes sense, that's right, interesting, thanks, thank you, huh, wright, rite, write, icy"
+    "i see, icy, i know, got it, gotcha, cool, nice, wow, really, go on, makes sense, interesting, thanks, thank you, "
+    "huh"
 )
 _HELLOS = phrase_set("hello, hi, hey, hi there")
 _GOODBYES = phrase_set("bye, goodbye, good bye, you too, cheers, see you")
 _COURTESIES = phrase_set("please, just, now, okay, ok, oh, no, hey")
+_DECLINES = re.compile(r"no (thanks |thank you )?that's enough\b")  # an answer to "Anything else?"
+_ASKS_FOR_CODE = re.compile(r"\b(number|code|address|e-?mail|spell|reference|postcode|zip)\b", re.IGNORECASE)
+_ASKS_FOR_NAME = re.compile(r"\b((sur)?name|who)\b.*\?$", re.IGNORECASE)
 _ECHOED = 0.75  # the share of a transcript that is our own words, in our order
 
 
@@ -38,6 +43,15 @@ class Floor:
     last_sentence: str = ""
     recent_words: str = ""  # those that the caller has just heard
 
+    @property
+    def wants_code(self) -> bool:
+        return bool(_ASKS_FOR_CODE.search(self.last_sentence))
+
+    @property
+    def wants_name(self) -> bool:
+        """A hint would then make "Yes" of Jess."""
+        return self.asking and bool(_ASKS_FOR_NAME.search(self.last_sentence))
+
 
 def interjections(stop_phrases: Sequence[str]) -> tuple[str, ...]:
     """What a lone word over the agent most often is. Whisper mishears far fewer of them once it has been told."""
@@ -46,10 +60,12 @@ def interjections(stop_phrases: Sequence[str]) -> tuple[str, ...]:
 
 def is_stop(text: str, stop_phrases: Sequence[str]) -> bool:
     phrases = frozenset(map(plain, stop_phrases))
-    return only(text, phrases | _COURTESIES) and not only(text, _COURTESIES - phrases)
+    return (
+        only(text, phrases | _COURTESIES) and not only(text, _COURTESIES - phrases) and not _DECLINES.match(plain(text))
+    )
 
 
-def judge(text: str, floor: Floor, stop_phrases: Sequence[str], played: str = "") -> Verdict:
+def judge(text: str, floor: Floor, stop_phrases: Sequence[str], played: str = "", *, english: bool = True) -> Verdict:
     """`floor` is as it was when the sound began. `played` is what could have come back down the line during it."""
     if not words(text):
         return "noise"
@@ -57,6 +73,8 @@ def judge(text: str, floor: Floor, stop_phrases: Sequence[str], played: str = ""
         return "echo"
     if is_stop(text, stop_phrases):
         return "stop"
+    if not english or (plain(text) in ("oh", "m") and floor.wants_code and (floor.asking or not floor.busy)):
+        return "words"
     if only(text, _HUMS) and not only(text, _AFFIRMATIONS):
         return "backchannel" if floor.busy else "noise"
     if not floor.busy or (floor.asking and only(text, _AFFIRMATIONS | _HUMS | _NODS) and not only(text, _NODS)):

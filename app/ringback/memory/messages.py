@@ -97,6 +97,17 @@ def proceed(taking: Taking, text: str) -> Reply:
     return _next(taking.parts | {"name": name})
 
 
+def left_unfinished(previous: Reply | None, last_words: str) -> dict[str, str]:
+    """What there is of a message when its caller goes."""
+    if last_words and previous and isinstance(previous.state, Taking):
+        reply = proceed(previous.state, last_words)
+    elif wants_message(last_words):
+        reply = start(last_words)
+    else:
+        return previous.unsent if previous else {}
+    return reply.unsent or reply.arguments
+
+
 def _go_on(taking: Taking, text: str) -> Reply:
     """Add to the message, and don't ask for what it has told us."""
     parts = _extended(taking.parts, text)

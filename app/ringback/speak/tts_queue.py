@@ -62,7 +62,7 @@ class TtsQueue:
         stretches = speak(voice, item.phrase, self._cache if item.fixed else None, given_up.is_set, item.scope)
         try:
             while True:
-                urgency = await self._urgency(turn, voice)
+                urgency = await self._urgency(turn, item, voice)
                 async with asyncio.timeout(STEP_S):
                     sound = await self._scheduler.run("speak", partial(_step, stretches), urgency)
                 if sound is None:
@@ -80,10 +80,11 @@ class TtsQueue:
         finally:
             given_up.set()
 
-    async def _urgency(self, turn: Turn, voice: Voice) -> Urgency:
+    async def _urgency(self, turn: Turn, item: SpeechItem, voice: Voice) -> Urgency:
         """Waits while enough is in hand, but only for a voice that can catch up a little at a time."""
         while True:
-            in_hand = sum(len(item.pcm) - item.sent for item in turn.items if not item.finished)
+            playable = turn.items[: turn.items.index(item) + 1]  # cached items further on must wait for this one
+            in_hand = sum(len(each.pcm) - each.sent for each in playable if not each.finished)
             if not voice.joins_words or in_hand < (PLENTY if turn.id else PLENTY_FOR_A_GUESS):
                 return Urgency.SPECULATIVE if not turn.id else Urgency.WAITING if in_hand < PRESSING else Urgency.SOON
             await asyncio.sleep(POLL_S)

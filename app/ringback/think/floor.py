@@ -6,6 +6,7 @@ from ringback.think.history import History
 from ringback.turn import Turn
 
 END_OF_QUESTION = 5  # words: people answer a question once they can tell how it ends
+AFTER_QUESTION_S = 1.0
 RECENT_S = 2.0  # the latest echo, and the pause that shows where it ended
 RECENT_WORDS = 30
 
@@ -18,7 +19,7 @@ def floor_of(current: Turn | None, history: History, now: float) -> Floor:
     return Floor(
         busy=current is not None,
         protected=any(item.role == "notice" for item in unfinished),
-        asking=_ending_a_question(unfinished),
+        asking=bool(unfinished) and _ending_a_question(items, now),
         opening=any(item.role == "greeting" for item in unfinished),
         closing=bool(current and current.ends_call),
         confirming=bool(last and last.unconfirmed),
@@ -27,10 +28,16 @@ def floor_of(current: Turn | None, history: History, now: float) -> Floor:
     )
 
 
-def _ending_a_question(unfinished: list[SpeechItem]) -> bool:
-    rest = " ".join(item.unheard_text for item in unfinished)
-    begun = any(item.started_at is not None for item in unfinished)
-    # "Okay" just before our own "Anything else?" is a nod to the answer, and no reply to that offer.
-    offer_to_come = any(item.role == "response_complete" and item.started_at is None for item in unfinished)
-    asks = bool(unfinished) and unfinished[-1].text.endswith("?")
-    return begun and asks and not offer_to_come and len(rest.split()) <= END_OF_QUESTION
+def _ending_a_question(items: list[SpeechItem], now: float) -> bool:
+    """It need not be the last sentence: a model often goes on after its question."""
+    if not any(item.started_at is not None for item in items):
+        return False
+    to_come = 0
+    for item in items:
+        to_come += 0 if item.finished else len(item.unheard_text.split())
+        # "Okay" just before our own "Anything else?" is a nod to the answer, and no reply to that offer.
+        if to_come > END_OF_QUESTION or (item.role == "response_complete" and item.started_at is None):
+            break
+        if item.text.endswith("?") and (item.ended_at is None or now - item.ended_at < AFTER_QUESTION_S):
+            return True
+    return False

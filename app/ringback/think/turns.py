@@ -10,6 +10,7 @@ from ringback.events import Interruption, Journal, MessageTaken, SoundDismissed,
 from ringback.identity.keypad import Keypad
 from ringback.identity.voices import Heard, Voices
 from ringback.listen.verdict import Floor, is_stop
+from ringback.memory.messages import left_unfinished
 from ringback.receipts import receipt
 from ringback.think.floor import floor_of
 from ringback.think.idle import IdlePolicy
@@ -68,20 +69,22 @@ class TurnManager:
         self._caller_heard_at, self._caller_has_floor = at, True
 
     def hold(self) -> None:
-        if self._current and self._current.may_act.is_set() and not self.floor.protected:
+        if self._current and not self._coordinator.playout.paused and not self.floor.protected:
             self._current.may_act.clear()
             self._coordinator.pause()
 
-    def release(self) -> None:
-        if self._current and not self._current.may_act.is_set():
-            self._current.may_act.set()
+    def play_on(self) -> None:
+        """Speech can be stopped again and a tool can't, so tools stay held."""
+        if self._current and self._coordinator.playout.paused:
             self._coordinator.resume()
 
     def dismiss(self, verdict: str, text: str) -> None:
         self._caller_has_floor = False
         self.withdraw()
         (self._current or self.journal).emit(SoundDismissed(verdict=verdict, text=self.shown(text)))
-        self.release()
+        if self._current:
+            self._current.may_act.set()
+        self.play_on()
 
     def interrupt(self) -> None:
         if turn := self._current:
@@ -147,10 +150,11 @@ class TurnManager:
             self._caller_heard_at = now = self.journal.now()
             self.commit(text, {"caller": now}, "typed")
 
-    def not_understood(self, times: Mapping[str, float], failure: str = "") -> None:
-        """The caller spoke, but the recogniser looped or, with `failure`, broke."""
+    def not_understood(self, times: Mapping[str, float], failure: str = "", rest: str = "") -> None:
+        """The caller spoke, but the recogniser looped or, with `failure`, broke on all but the `rest`."""
         self.interrupt()
-        turn = self._caller_turn(Turn(self.journal, "speech", self._carried), times)
+        text = self._with_carried("" if self.shown(rest) == HIDDEN else rest)
+        turn = self._caller_turn(Turn(self.journal, "speech", text), times)
         if failure:
             self._spawn(turn, self._orchestrator.fail(turn, "recogniser", failure))
         else:
@@ -174,11 +178,16 @@ class TurnManager:
         if turn := self._current:
             self._stop(turn, hung_up=True)
             self._finish(turn, "hung_up")
-        self._save_message()
 
-    def _save_message(self) -> None:
-        if (reply := self._history.last_reply) and reply.unsent.get("message"):
-            self.journal.emit(MessageTaken.model_validate(reply.unsent))
+    def close(self, last_words: str) -> None:
+        """After a hang-up, with what the caller had said that was not yet a turn."""
+        if shown := self.shown(last_words):
+            self.journal.emit(SoundDismissed(verdict="hung_up", text=shown))
+        self._save_message("" if shown == HIDDEN else self._with_carried(last_words))
+
+    def _save_message(self, last_words: str = "") -> None:
+        if (message := left_unfinished(self._history.last_reply, last_words)).get("message"):
+            self.journal.emit(MessageTaken.model_validate(message))
 
     def _keyed(self, entry: str) -> None:
         if entry and self._desk.takes(entry):
