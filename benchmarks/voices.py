@@ -42,6 +42,7 @@ SHUFFLES = 50  # of each speaker's clips
 REJECTED, WITHDRAWN = 0.05, 0.01
 CALL_S = 5  # a speaker with less to say would make an impostor too easy to refuse
 SHORT_S = 1.2  # about "what's my address?"
+LEAD_IN_S = 0.2  # each clip should begin with this much of its line's noise, as an utterance on a call does
 HISS_DB = -20
 MARGINS = [step / 500 for step in range(1, 1000)]
 _LARGEST_LABELS = 10 * 2**20
@@ -110,7 +111,8 @@ class Speaker:
 
     def add(self, encoder: SpeakerEncoder, pcm: Pcm) -> None:
         hiss = np.random.default_rng(len(pcm)).normal(0, active_rms(pcm) * gain(HISS_DB), len(pcm)).astype(np.float32)
-        forms = pcm, without_pauses(pcm)[: samples(SHORT_S)], over_the_phone(pcm + hiss)
+        start = np.concatenate([pcm[: samples(LEAD_IN_S)], without_pauses(pcm)[: samples(SHORT_S)]])
+        forms = pcm, start, over_the_phone(pcm + hiss)
         clean, short, noisy = (take_voiceprint(encoder, form) for form in forms)
         if clean and short and noisy:
             self.clean.append(clean)

@@ -60,6 +60,14 @@ def test_neither_loudness_nor_pauses_are_part_of_a_voice():
     assert take_voiceprint(models.speaker_encoder(None), padded).vector @ prints(JOHN)[0].vector > 0.98
 
 
+def test_a_line_that_starts_to_hiss_is_no_new_voice():
+    evidence, pcm = VoiceEvidence(), np.concatenate([silence(samples(0.24)), sentences(JOHN)[3]])
+    hiss = np.random.default_rng(0).normal(0, gain(-40), len(pcm)).astype(np.float32)
+    noisy = take_voiceprint(models.speaker_encoder(None), pcm + hiss)
+    assert not any(map(evidence.hear, (*prints(JOHN)[:3], noisy)))
+    assert noisy.vector @ prints(JOHN)[3].vector > 0.93
+
+
 def test_silence_and_a_lone_word_give_no_voiceprint():
     for pcm in (silence(samples(3)), sentences(JOHN)[0][: samples(0.4)], silence(0)):
         assert take_voiceprint(models.speaker_encoder(None), pcm) is None

@@ -67,13 +67,13 @@ async def test_a_pin_counts_only_from_its_own_number(tmp_path, number, attested,
 async def test_neither_words_nor_timing_tell_a_number_on_record_from_one_that_is_not(tmp_path):
     seen = []
     async with business(tmp_path) as shop:
-        for number in (HOME, ELSEWHERE):
+        for number in ("+12025550100", HOME, ELSEWHERE):  # the first call also renders the phrases
             async with shop.call(number) as caller:
                 await caller.type(MY_BIKE)
                 for _ in range(4):
                     await caller.key("5555#")
             seen.append(caller.of("receipt")[1:])
-    for one, other in zip(*seen, strict=True):
+    for one, other in zip(*seen[1:], strict=True):
         assert (one.heard, one.wait_ms) == (other.heard, pytest.approx(other.wait_ms, abs=2))
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ringback.engines.speaker import SpeakerEncoder, unit
 from ringback_codecs import FRAME, RATE, Pcm, samples
+from ringback_codecs.denoise import denoised
 from ringback_codecs.levels import frame_levels, gain
 
 # In seconds of speech, with the pauses left out.
@@ -34,7 +35,7 @@ class Thresholds:
     change: float  # how far under one person's usual cosine two prints must be to count as two people
 
 
-RESEMBLYZER = Thresholds(0.908, 0.125)  # from benchmarks/voices.py
+RESEMBLYZER = Thresholds(0.908, 0.126)  # from benchmarks/voices.py
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ class Voiceprint:
 
 def take_voiceprint(encoder: SpeakerEncoder, pcm: Pcm) -> Voiceprint | None:
     """Blocks. None if there is too little speech."""
-    speech = without_pauses(pcm)[: samples(LONGEST_S)]
+    speech = without_pauses(denoised(pcm))[: samples(LONGEST_S)]
     if len(speech) < samples(SHORTEST_S):
         return None
     return Voiceprint(encoder.key, encoder.encode(speech), len(speech) / RATE)
