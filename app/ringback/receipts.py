@@ -22,8 +22,11 @@ def receipt(turn: Turn, outcome: Literal["completed", "interrupted", "failed", "
         outcome=outcome,
         intent=turn.policy.intent,
         retrieved=tuple(
-            Retrieved(question=match.entry.questions[0], source=match.entry.source, score=round(match.score, 3))
-            for match in turn.matches
+            # A speaker's note must not outlive its erasure here.
+            Retrieved(
+                question="" if m.entry.speaker else m.entry.questions[0], source=m.entry.source, score=round(m.score, 3)
+            )
+            for m in turn.matches
         ),
         spoken=tuple(map(_spoken, items)),
         heard=_join(item.heard_text for item in items),

@@ -48,7 +48,7 @@ def load(tmp_path, content):
         CLEAN.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         "Customers\n\n"
-        + CLEAN.replace("speaker,name,number,pin,fact", "Customer ID,Full Name,Phone No.,PIN,Notes")
+        + CLEAN.replace("speaker,name,number,pin,fact", "Customer ID,Full Name,Phone No.,PIN,Facts")
         + ",,,,\n",
         CLEAN.replace("+12025550142", "1 (202) 555-0142").replace("0482", "'0482"),
     ],
@@ -133,3 +133,17 @@ def test_erasing_removes_cached_audio_and_calls_only_when_asked(tmp_path, speake
     assert (speakers.store.call_ids(), [path.stem for path in data_dir.rglob("*.jsonl")]) == (["CA2"], ["CA2"])
     with pytest.raises(RingbackError, match="no speaker '007'"):
         memory("erase", "007")
+
+
+def test_a_housemates_pin_is_refused(tmp_path, speakers):
+    load(tmp_path, CLEAN)
+    result = CliRunner().invoke(app, ["memory", "enrol", "8", "--number", "+12025550142", "--pin"], input="0482\n")
+    assert "someone else on that number" in str(result.exception)
+    with pytest.raises(RingbackError, match="line 2: someone else on that number"):
+        load(tmp_path, "speaker,number,pin\n8,+12025550142,0482\n")
+    assert speakers.get("8") is None
+
+
+def test_a_column_of_staff_notes_is_not_for_the_callers_ears(tmp_path, speakers):
+    load(tmp_path, "speaker,name,notes\n8,Jo,Bad payer\n")
+    assert speakers.notes("8") == []

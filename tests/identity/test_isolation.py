@@ -98,7 +98,7 @@ async def act(caller, person, kind, text, pause, outage):
     elif kind == "outage":
         outage.append(OSError("the disk is gone"))
     else:
-        audio = [np.full(24000, LEVELS["both" if kind == "together" else person], np.float32)]
+        audio = [np.repeat(np.float32([0, LEVELS["both" if kind == "together" else person]]), [2000, 24000])]
         turns.caller_sound(now())
         turns.guess(text, audio, False)
         await asyncio.sleep(0.1)

@@ -200,3 +200,58 @@ async def test_choosing_a_housemates_pin_opens_nothing_and_spoils_nothing(tmp_pa
 async def test_enrolment_can_be_left_to_the_operator(tmp_path):
     async with business(tmp_path, shop({"enrol": False})) as opened, opened.call() as caller:
         assert "can't set that up" in await caller.type("Remember me.")
+
+
+@pytest.mark.parametrize("said", ["4821", "Okay, it's 4821.", "My passcode is 4821.", "My code is four eight two one."])
+@virtual
+async def test_a_pin_that_nobody_asked_for_works_and_is_hidden(tmp_path, said):
+    async with business(tmp_path) as shop, shop.call() as caller:
+        await caller.type(said)
+    assert (caller.known, caller.turns) == ("ann", ["(secret)"])
+
+
+@virtual
+async def test_a_number_that_the_model_asked_for_is_no_pin(tmp_path):
+    async with business(tmp_path, chat=Model("Which ticket is that?")) as shop, shop.call() as caller:
+        await caller.type("I'm ringing about a repair.")
+        await caller.type("5577")
+    assert caller.turns[-1] == "5577"
+
+
+@virtual
+async def test_other_numbers_after_a_request_for_the_pin_are_left_to_their_own_business(tmp_path):
+    turns = ["Do you sell bikes under 500 dollars?", "Can I leave a message?", "Tell Pat hello.", "Jo.", "202 555 0199"]
+    async with business(tmp_path) as shop, shop.call() as caller:
+        for text in (MY_BIKE, *turns):
+            await caller.type(text)
+    assert caller.turns[1:] == turns
+    assert caller.of("message_taken")[0].callback == "2025550199"
+
+
+@pytest.mark.parametrize("said", ["Can I pay 150 dollars by chip and PIN?", "Remember that my bike lock PIN is 5577."])
+@virtual
+async def test_talk_of_another_kind_of_pin_signs_nobody_out(tmp_path, said):
+    async with business(tmp_path) as shop, shop.call() as caller:
+        await caller.sign_in("ann")
+        await caller.type(said)
+    assert (caller.known, caller.turns[-1]) == ("ann", said)
+
+
+@virtual
+async def test_speaking_while_a_new_pin_is_stored_still_enrols_the_caller(tmp_path):
+    async with business(tmp_path, latencies={"hash": 1}) as shop, shop.call(ELSEWHERE) as caller:
+        await caller.type("Remember me.")
+        await caller.type("I agree.")
+        await caller.key("6027#")
+        for key in "6027#":
+            caller.phone.press(key)
+        await caller.phone.wait(0.4)
+        await caller.type("Done.")
+    assert caller.known.startswith("caller-")
+
+
+@virtual
+async def test_a_forgotten_pin_is_left_to_the_staff(tmp_path):
+    async with business(tmp_path) as shop, shop.call() as caller:
+        await caller.type(MY_BIKE)
+        assert "staff can reset" in await caller.type("I forgot my PIN.")

@@ -177,3 +177,20 @@ async def test_a_message_may_hold_words_that_would_otherwise_be_a_command(tmp_pa
         await caller.type("I'd like to leave a message.")
         assert "name" in await caller.type("Remember that my order is late.")
     assert caller.of("message_taken")[0].message == "Remember that my order is late."
+
+
+@virtual
+async def test_a_new_customer_is_asked_for_no_pin(tmp_path):
+    async with business(tmp_path) as opened, opened.call() as caller:
+        for text in ("Can I make a booking?", "I want to place an order.", "When is your next available appointment?"):
+            assert "PIN" not in await caller.type(text)
+
+
+@virtual
+async def test_a_speakers_own_note_answers_however_they_ask_and_stays_out_of_the_receipt(tmp_path):
+    async with business(tmp_path) as opened, opened.call() as caller:
+        await caller.sign_in("ann")
+        for text in ("What kind of bike have I got?", "Is my bike scarlet?"):
+            assert await caller.type(text) == FACTS["ann"]
+            assert "scarlet" not in repr(caller.last.retrieved)
+        assert "scarlet" not in await caller.type("Can I rent a bike?")

@@ -137,3 +137,21 @@ async def test_answers_may_not_travel_in_a_url(tmp_path):
     with pytest.raises(RingbackError, match="Use POST"):
         async with business(tmp_path, shop({"verifier": {"tool": "find", "ask": {"surname": "Name?"}}}, tools=[tool])):
             pass
+
+
+@virtual
+async def test_withheld_numbers_do_not_use_up_each_others_tries(tmp_path):
+    async with business(tmp_path, clinic()) as opened:
+        for surname in ("Able", "Baker", "Clark", "Davis", "Evans", "Okafor"):
+            async with opened.call("anonymous") as caller:
+                await caller.type("What colour is my bike?")
+                await answer(caller, surname)
+    assert caller.known == "ann"
+
+
+@virtual
+async def test_a_date_that_cannot_be_read_is_given_up_on(tmp_path):
+    async with business(tmp_path, clinic()) as opened, opened.call() as caller:
+        for text in ("What colour is my bike?", "Okafor.", "Spring.", "Long ago."):
+            await caller.type(text)
+        assert "leave that" in await caller.type("In the eighties.")

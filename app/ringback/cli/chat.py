@@ -15,11 +15,16 @@ def chat(
 ) -> None:
     """Type to the agent. Each line is a turn, and takes the same path as speech."""
     from ringback.loading import load_agents
+    from ringback.memory.speaker_files import checked
     from ringback.runtime import Runtime
     from ringback.settings import Settings
     from ringback.transport.line import CallInfo
     from ringback.transport.terminal import TerminalLine
 
+    try:
+        caller = caller if caller == "anonymous" else checked("number", caller)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--caller") from None
     settings = Settings.load()
     patient = load_agents(agent or settings.agent)[0].model_copy(update={"idle_secs": 0})
 

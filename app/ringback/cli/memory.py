@@ -1,6 +1,7 @@
 """`ringback memory`: what an agent knows of its callers."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -41,7 +42,7 @@ def enrol(
 ) -> None:
     """Add or update one speaker. Getting their consent is up to you."""
     from ringback.memory.pins import hash_pin
-    from ringback.memory.speaker_files import checked
+    from ringback.memory.speaker_files import checked, pin_is_taken
     from ringback.store.speakers import Person
 
     with _speakers(agent, create=True) as speakers:
@@ -52,7 +53,10 @@ def enrol(
                 raise ValueError(
                     "give --number too: a PIN or a voice is compared only with those of the calling number"
                 )
-            pin_hash = hash_pin(checked("pin", _read_pin())) if pin else None
+            digits = checked("pin", _read_pin()) if pin else None
+            if pin_is_taken(speakers, speaker, number, digits):
+                raise ValueError("someone else on that number has that PIN. Choose another")
+            pin_hash = digits and hash_pin(digits)
         except ValueError as error:
             raise RingbackError(str(error)) from None
         speakers.save(
@@ -156,7 +160,11 @@ def _speakers(spec: str | None, *, create: bool = False, of_service: bool = Fals
 def _chosen(speakers: "Speakers", speaker: str | None) -> "list[Person]":
     if speaker is None:
         return speakers.everyone()
-    if people := [person] if (person := speakers.get(speaker)) else speakers.on_number(speaker):
+    if (
+        people := [person]
+        if (person := speakers.get(speaker))
+        else speakers.on_number(re.sub(r"[\s().-]", "", speaker))
+    ):
         return people
     raise RingbackError(f"there is no speaker {speaker!r}. `ringback memory list` shows their ids")
 

@@ -1,12 +1,13 @@
 """Asks who is calling, and does what a caller asks of their own record. No chat model has a part in it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from ringback.agent import Agent
-from ringback.identity import wording
+from ringback.identity import answers, wording
 from ringback.identity.state import Identity, Outcome
 from ringback.memory import pins
 from ringback.memory.protocol import Reply
@@ -16,11 +17,11 @@ from ringback.speak.envelope import Role
 from ringback.speak.item import SpeechItem, State
 from ringback.speak.phrases import PHRASES, Kind
 from ringback.store.speakers import LONGEST_NOTE
-from ringback.think.confirm import is_plain_yes
 from ringback.think.runner import ToolRunner
 from ringback.turn import Turn
 
 LINGERS = 2  # other turns after which digits are no longer taken for the PIN that was asked for
+MOST_UNREAD = 2  # so that nobody is trapped in a question
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Asked:
     given: tuple[str, ...] = ()  # the answers so far, or a new PIN's first entry
     items: Sequence[SpeechItem] = ()
     passed: int = 0  # turns that have gone by since
+    unread: int = 0  # answers that were no date, where one was wanted
 
 
 class Desk:
@@ -55,27 +57,34 @@ class Desk:
         """A PIN may be keyed before it is asked for."""
         return self.wants_keys or (self._takes_pins and pins.is_pin(entry))
 
-    def is_secret(self, text: str) -> bool:
-        """Whether `text` may hold a PIN or a verifier's answer, and so must be kept from everything else."""
+    def is_secret(self, text: str, *, number_due: bool) -> bool:
+        """Whether `text` may hold a PIN or a verifier's answer, and so must be kept from everything else.
+
+        A number is due when the caller has been asked something else that one could answer.
+        """
         if not self._identity.kit or not (said := plain(text).split()):
             return False
         asked = self._asked
         if asked and asked.what == "answer":
-            return not wording.is_no_answer(text)
-        if not self._takes_pins or not (count := wording.figures(text)):
+            return not answers.is_no_answer(text)
+        if not self._takes_pins or not (count := answers.figures(text)):
             return False
-        pin = wording.pin_in(text)
-        if asked and self.wants_keys and not asked.passed and len(said) <= 3:
-            return not (moves(text) or wording.has_no_pin(text))
-        return any(tried in pin for tried in self._pins) or (
-            max(count, len(pin)) >= 3 and (self.wants_keys or "pin" in said)
-        )
+        pin = answers.pin_in(text)
+        count = max(count, len(pin))
+        if any(tried in pin for tried in self._pins) or (count > 1 and answers.names_pin(text, surely=number_due)):
+            return True
+        if asked and self.wants_keys and not asked.passed:
+            other_business = moves(text) or wording.has_no_pin(text) or answers.is_request(text)
+            return (count > 1 or len(said) <= 3) and not other_business
+        return not (number_due or self._identity.id) and answers.only_figures(text) and pins.is_pin(pin)
 
     async def follow_up(self, turn: Turn) -> bool:
         """Deal with the answer to our last question. False leaves `turn.asking` to be answered."""
         if not (self._asked or turn.secret):
             return False
         await turn.may_act.wait()
+        if self._asked and self._asked.what == "new_pin" and self._identity.id:  # they spoke while it was being stored
+            self._asked = None
         if turn.secret:
             await self._identity.confirm(turn)
             secret, turn.secret = turn.secret, ""
@@ -149,11 +158,9 @@ class Desk:
     async def _take_words(self, turn: Turn, asked: Asked) -> bool:
         move = moves(turn.text)[:1]
         question = " ".join(item.text for item in asked.items)
-        if move == ["repeat"]:
+        if move == ["repeat"] or (self.wants_keys and move == ["hello"]):
             self._ask(turn, asked, question, asked.items[-1].role)
-        elif asked.what in ("consent", "erase") and is_plain_yes(
-            wording.FORGET.sub("", turn.text), asked.items[-1].text
-        ):
+        elif asked.what in ("consent", "erase") and wording.agrees(turn.text, asked.items[-1].text):
             await self._identity.confirm(turn)
             if self._asked is not asked:
                 return False
@@ -161,11 +168,15 @@ class Desk:
                 self._ask(turn, asked, question, "confirmation")
             else:
                 await self._agreed(turn, asked)
-        elif move == ["hold"]:
+        elif asked.what in ("consent", "erase") and re.match(r"(?i)(yes|yeah)\b[^?]*$", turn.text):
+            self._ask(turn, asked, question, "confirmation")
+        elif move == ["hold"] or (self.wants_keys and move in (["yes"], ["okay"])):
             self.say(turn, self._pick("take_your_time"), "identity_question")
         elif asked.what == "pin" and wording.has_no_pin(turn.text) and not wording.command_in(turn.text):
             if self._verifier:
                 self._ask_answer(turn, Asked("answer", asked.request), "")
+            elif wording.lost_pin(turn.text):
+                self.say(turn, self._pick("lost_pin"), "deflection")
             else:
                 await self.offer_enrolment(turn)
         elif wording.declines(turn.text):
@@ -194,13 +205,13 @@ class Desk:
                 if self._identity.id
                 else await self._take_answer(turn, asked, secret)
             )
-        pin = wording.pin_in(secret)
+        pin = answers.pin_in(secret)
         if self._accepted and self._accepted in pin:
             return self._outcome(turn, asked, "known")
-        self._identity.withdraw("another_pin")  # whoever gave it must not be left with the last speaker's record
         if not pins.is_pin(pin):
             self._ask(turn, asked, self._pick("pin_length"))
             return True
+        self._identity.withdraw("another_pin")  # whoever gave it must not be left with the last speaker's record
         self._pins.add(pin)
         if asked.what == "pin" or asked.given == (pin,):
             outcome = await (self._identity.try_pin if asked.what == "pin" else self._identity.enrol)(turn, pin)
@@ -217,8 +228,11 @@ class Desk:
         answer = self._verifier.read([*asked.given, secret])
         if asked.items[0].started_at is None:  # more of what they were saying, since they haven't heard the question
             self._ask_answer(turn, asked, "")
+        elif answer is None and asked.unread >= MOST_UNREAD:
+            self._asked, turn.private = None, True
+            self.say(turn, self._pick("left_alone"), "identity_question")
         elif answer is None:
-            self._ask_answer(turn, asked, self._pick("say_date"))
+            self._ask_answer(turn, replace(asked, unread=asked.unread + 1), self._pick("say_date"))
         elif len(given := (*asked.given, answer)) < len(self._verifier.questions):
             self._ask_answer(turn, replace(asked, given=given), "")
         else:
@@ -236,6 +250,9 @@ class Desk:
                 turn.request = asked.request
                 return False
             self.say(turn, self._pick("identified"), "identity_question")
+        elif outcome == "limited" and asked.what == "answer":
+            self._asked = None
+            self.say(turn, self._pick("too_many_tries"), "identity_question")
         elif outcome == "limited":
             self._ask(turn, asked, self._pick("too_many_tries"))  # it stays open, so that a protest is kept secret too
         elif asked.what == "answer":

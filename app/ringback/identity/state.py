@@ -44,12 +44,12 @@ class MemoryFaultError(Exception):
     pass
 
 
-async def in_time(work: Awaitable[T]) -> T:
+async def in_time(work: Awaitable[T], seconds: float = MEMORY_S) -> T:
     try:
-        async with asyncio.timeout(MEMORY_S):
+        async with asyncio.timeout(seconds):
             return await work
     except TimeoutError:
-        raise MemoryFaultError(f"no answer within {MEMORY_S:g} s") from None
+        raise MemoryFaultError(f"no answer within {seconds:g} s") from None
     except Exception as error:
         raise MemoryFaultError(f"{type(error).__name__}: {error}") from error
 
@@ -146,15 +146,15 @@ class Identity:
         """It costs a try, since a refusal means that someone on this number has that PIN."""
 
         async def add() -> None:
-            until = self._journal.now() + PIN_CHECK_S
-            found = await self._write(self._memory.enrol(replace(self._evidence(), pin=pin, voice=None)))
-            await asyncio.sleep(until - self._journal.now())
+            era = self.era
+            found = await self._memory.enrol(replace(self._evidence(), pin=pin, voice=None))
             if found.id:
                 turn.emit(MemoryChanged(speaker=found.id, change="enrolled"))
+            if found.id and era == self.era:
                 self._become(found, "enrolled")
                 self.learns_voice = self.by_voice
 
-        return await self._try(turn, [], PIN_CHECK_S, add, refund=False)
+        return await self._try(turn, [], PIN_CHECK_S, lambda: self._write(add()), refund=False)
 
     async def remember(self, kind: NoteKind, text: str, turn: Turn | None = None) -> bool:
         async def write(speaker: str) -> bool:
@@ -223,7 +223,8 @@ class Identity:
         """A wrong secret, a missing record and a fault all end alike, and at the same moment."""
         assert self.kit
         store, now, until = self.kit.store, self._journal.wall_time(), self._journal.now() + refusal_s
-        targets = [f"{self._agent} {target}" for target in (f"number {self.number}", *targets)]
+        line = f"number {self.number}" if self.number else f"call {self._info.call_id}"  # withheld numbers aren't one
+        targets = [f"{self._agent} {target}" for target in (line, *targets)]
         if self._tries >= TRIES_IN_A_CALL:
             return "limited"
         try:

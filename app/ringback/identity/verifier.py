@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from ringback.agent import Agent
 from ringback.errors import RingbackError
+from ringback.identity.answers import answer_in, date_in
 from ringback.identity.options import VerifierOptions
-from ringback.identity.wording import answer_in, date_in
 from ringback.think.tools.section import suggest
 from ringback.think.tools.specs import arguments_in
 from ringback.think.tools.tool import Tool, ToolContext

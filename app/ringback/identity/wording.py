@@ -1,73 +1,67 @@
-"""What a caller says about identity and memory, in English."""
+"""What a caller asks about identity and memory, in English."""
 
 import re
-from contextlib import suppress
-from datetime import date
 from typing import Literal
 
-from num2words import num2words
-
-from ringback.memory.messages import digits, wants_message
 from ringback.memory.wording import moves, plain
+from ringback.think.confirm import is_plain_yes
 
 Command = Literal["forget", "about_me", "enrol", "remember"]
 
-FORGET = re.compile(
-    r"(?<!n't )(?<!n\u2019t )(?<!dont )(?<!not )(?<!never )(?<!did you )\b(forget (all )?(about )?me\b"
+_FORGET = re.compile(
+    r"(?<!n't )(?<!n\u2019t )(?<!dont )(?<!not )(?<!never )(?<!did you )\b((forget|erase) (all )?(about )?me\b"
     r"|(forget|delete|erase|remove) (everything|all|what(ever)?) (that )?(you (know|have|remember)|about me)"
     r"( (about|on) me)?"
     r"|(forget|delete|erase|remove) (all )?(of )?my (personal )?"
-    r"(data|details|information|records?|voice ?print|voice)\b)",
+    r"(data|details|information|records?|voice ?print|voice)\b(?! from (?!your (system|records|memory))))",
     re.IGNORECASE,
 )
 _ABOUT_ME = re.compile(
-    r"\bwhat( else| information| data)? (do you|you|have you) (know|remember|have|got|stored)( on (file|record))?"
+    r"\bwhat( else| information| data)? (do you|you|have you) (know|remember|have|hold|got|stored)( on (file|record))?"
     r" (about|on|for) me\b|\bdo you (know who i am|(remember|recogni[sz]e) me)\b|\bwho am i$"
 )
+_RECOGNISE = re.compile(r"(^|[,.!] )remember me\?$", re.IGNORECASE)
 _ENROL = re.compile(
-    r"(?<!dont )(?<!not )\b(remember (me|my voice)( please| next time| from now on)?$|enroll? (me|my voice)\b"
-    r"|(like|want) to enroll?$|(set ?up|create|choose) (a |my )?(new )?p[ie]n\b)"
+    r"(?<!dont )(?<!not )\b(remember (me|my voice)( please| (for )?(next time|future calls|later)| from now on)*$"
+    r"|enroll? (me( please)?$|my voice\b)|(like|want) to enroll?$"
+    r"|(set ?up|create|choose|get|change|reset) (a |my )?(new )?pin( number| code)?( please)?$)"
 )
 _REMEMBER = re.compile(
     r"(?:^|[.,!?] |\b(?:please|and|also|just|(?:can|could|will|would) you|you to) )"
-    r"(?:remember|make a note|keep in mind|don['\u2019]t forget)(?:,? (that)[,:]?|[,:]?(?= (?:i|my|we|our)\b)) (\w.+)",
+    r"remember(?:,? (that)[,:]?|[,:]?(?= (?:i|my|we|our)\b)) (\w.+)",
     re.IGNORECASE,
 )
 _PREFERS = re.compile(r"\b(prefer|like|love|hate|rather|always|never|favou?rite|call me)\b")
+_MY = r"my(?! (options?|choices?|chances|rights|best|nearest|closest|local)\b)"  # these are the same for anyone
 _PERSONAL = re.compile(
-    r"\b((whats|whens|wheres|whos|hows) my|(what|when|where|which|who|how much|how many)( \w+){0,3} "
-    r"((is|are|was|were) (my|mine)|(do|did|have) i (have(?! to)|own|owe|ride|drive"
-    r"|order|say|tell|told|prefer|like|ask|book|call)"
-    r"|did (i|we)|am i booked)|(tell|remind|give|read) me (of |about )?my|remind me (what|when|where|which)"
-    r"|do you (remember|(know|have) my)|my (account|balance|last call)|on (file|record) for me)\b"
+    rf"\b((whats|whens|wheres|whos|hows) (on )?{_MY}|(what|when|where|which|who|how much|how many)( \w+){{0,3}} "
+    rf"((is|are|was|were) ({_MY}|mine)(?!.*\b(if|supposed|meant)\b)|do i (have(?! to)|own|owe|prefer|like|wear)"
+    r"|have i (got|ordered|booked|paid|told)|did (i|we)(?! (just|miss)\b)|am i booked)"
+    rf"|(what|which)( \w+){{0,3}} do i (ride|drive)|(tell|remind|give|read) me (of |about )?{_MY}"
+    rf"|do you remember ({_MY}|(that|what|when) (i|we))|(do you (know|have)|have you got|can you remember) {_MY}"
+    r"|do i owe|am i booked|my (account|balance|last call)|on (file|record) for me)\b"
 )
-_NO_PIN = re.compile(r"\b((dont|do not|havent|never) (have|had|got|know|remember)|cant remember|forgot(ten)?|no pin)\b")
+_NO_PIN = re.compile(r"\b((dont|do not|havent|never) (have|had|got)|no pin)\b")
+_LOST_PIN = re.compile(r"\b((dont|do not|cant) (know|remember)|forgot(ten)?|lost)( it| that| (my|the) pin|$)")
 _CANCEL = re.compile(r"((no|oh|um|uh|okay|actually|just) )*(cancel|forget|leave|skip)( it| that)?|id rather not( say)?")
-_QUESTION = re.compile(
-    r"(\W*\b(actually|sorry|oh|um|well|first|never mind)\b)*\W*"
-    r"(what|when|where|how|which|do you|are you|can|could|is there)\b"
-    r"(?!.*\b(\w*name|spel\w+|born|birth\w*|it's)\b)( ?[^\W\d]|['\u2019-]){8,}[?.]?",
+_AGREEMENT = re.compile(
+    r"\b(i (do )?(agree|consent|accept)|agreed|i do|why not|remember me|i(['\u2019]m| am) sure"
+    r"|(delete|erase|remove) (it all|all of it|it|everything|them|that))\b",
     re.IGNORECASE,
 )
-_SOUND_ALIKES = {"for": "four", "to": "two", "too": "two", "won": "one", "ate": "eight", "oh": "zero", "o": "zero"}
-_LEAD_IN = re.compile(
-    r"^(\W*\b(um|uh|oh|yes|yeah|sure|okay|it's|it is|that's|i was born( on)?|my [\w ]{1,25} is)\b(?=\W+\w))*\W*",
-    re.IGNORECASE,
-)
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 
 
 def command_in(text: str) -> Command | None:
     said = plain(text)
-    if _ABOUT_ME.search(said) and not FORGET.search(text):
+    if (_ABOUT_ME.search(said) or _RECOGNISE.search(text)) and not _FORGET.search(text):
         return "about_me"
     if _ENROL.search(said):
         return "enrol"
-    return "remember" if to_remember(text) else "forget" if FORGET.search(text) else None
+    return "remember" if to_remember(text) else "forget" if _FORGET.search(text) else None
 
 
 def to_remember(text: str) -> str:
-    """ "Can you remember my order?" asks, and "Can you remember that I moved?" tells."""
+    """Empty for "Can you remember my order?", which asks, but not for "Can you remember that I moved?"."""
     match = _REMEMBER.search(text)
     return match[2].rstrip(" .?!") if match and (match[1] or not text.endswith("?")) else ""
 
@@ -81,48 +75,22 @@ def is_personal(text: str) -> bool:
     return bool(_PERSONAL.search(plain(text)))
 
 
+def mentions_self(text: str) -> bool:
+    return bool(re.search(r"\b(i|my|mine)\b", plain(text)))
+
+
 def has_no_pin(text: str) -> bool:
-    return bool(_NO_PIN.search(plain(text)))
+    return bool(_NO_PIN.search(plain(text))) or lost_pin(text)
+
+
+def lost_pin(text: str) -> bool:
+    return bool(_LOST_PIN.search(plain(text)))
+
+
+def agrees(text: str, question: str) -> bool:
+    """Whether it is a plain yes to being remembered, or forgotten."""
+    return is_plain_yes(_AGREEMENT.sub("yes", _FORGET.sub("", text)), question)
 
 
 def declines(text: str) -> bool:
     return moves(text)[:1] in (["no"], ["done"]) or bool(_CANCEL.fullmatch(plain(text)))
-
-
-def is_no_answer(text: str) -> bool:
-    """Whether a turn is plainly something other than the answer to a verifier's question."""
-    aside = moves(text)[:1] in (["repeat"], ["hold"], ["goodbye"], ["robot"]) and not re.search(
-        r"(?i)name|it's|i'm", text
-    )
-    return aside or declines(text) or (not figures(text) and (wants_message(text) or bool(_QUESTION.fullmatch(text))))
-
-
-def figures(text: str) -> int:
-    """How many there are in all, in digits or in words."""
-    return max(sum(map(str.isdecimal, text)), sum(len(digits(word)) for word in plain(text).split()))
-
-
-def pin_in(text: str) -> str:
-    said = plain(re.sub(r"^\W*oh,", "", text, flags=re.IGNORECASE)).split()
-    return digits(" ".join(_SOUND_ALIKES.get(word, word) for word in said))
-
-
-def answer_in(text: str) -> str:
-    """ "It's Smith." is "Smith", and so is "S-M-I-T-H" but for its case."""
-    bare = _LEAD_IN.sub("", text).strip(" .,!?")
-    return re.sub(r"\W", "", bare) if re.fullmatch(r"\w(?:[ ,.-]+\w){2,}", bare) else bare
-
-
-def date_in(text: str) -> str | None:
-    """As 2030-01-31. It needs the month's name, since 03/04 is March to some callers and April to others."""
-    with suppress(ValueError):
-        return date.fromisoformat(text).isoformat()
-    said = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", plain(text))
-    for day in range(31, 0, -1):
-        said = re.sub(rf"\b{plain(num2words(day, to='ordinal'))}\b", str(day), said)
-    months = [number for number, name in enumerate(_MONTHS, 1) if re.search(rf"\b({name}|{name[:3]})\b", said)]
-    days, years = re.findall(r"\b\d{1,2}\b", said), re.findall(r"\b\d{4}\b", said)
-    with suppress(ValueError):
-        ((year, month, day),) = zip(map(int, years), months, map(int, days), strict=True)
-        return date(year, month, day).isoformat()
-    return None

@@ -1,6 +1,7 @@
 """The built-in memory: an agent's knowledge and its speakers' notes, searched with a sentence embedder."""
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -12,12 +13,16 @@ from ringback.memory.intents import Intents
 from ringback.memory.personal import Personal
 from ringback.memory.protocol import Entry, Evidence, IntentId, Match, NoteKind, Reply, Speaker
 from ringback.memory.qra import Qras
-from ringback.memory.wording import gist, moves, prepare, with_subject
+from ringback.memory.wording import gist, moves, plain, prepare, with_subject
 from ringback.store.speakers import Speakers
 
 LONGEST_QUESTION = 300  # characters; embedding takes longer with each, and a ramble ends with its question
 BEARS_ON = 0.4  # likeness at which a speaker's own note answers their personal question
 RECENT_TURNS = 64  # far more than can be between their intent and their recall at once
+# "Can I book an appointment?" is very like "When is my appointment?", and only words such as these tell them apart.
+_OWN = re.compile(
+    r"\b(my(?! (option|best|nearest))|mine|(did|have|am) i|do i (have(?! to)|owe)|(about|for) me|i (am|told))\b"
+)
 
 # Replay makes a memory for every call, and these never change once made.
 _index: Callable[..., Index] = functools.lru_cache(4)(Index)
@@ -53,7 +58,8 @@ class EmbeddedMemory:
         if moves(prepare(text, self._name)):
             return "small_talk"
         found = await self._find(text)
-        return self._intents.classify(found.vector, answerable=any(match.score >= SURE for match in found.matches))
+        intent = self._intents.classify(found.vector, answerable=any(match.score >= SURE for match in found.matches))
+        return "public_question" if intent == "personal" and not _OWN.search(plain(text)) else intent
 
     async def recall(self, text: str, speaker: str = "") -> Sequence[Match]:
         found = await self._find(text) if text else None

@@ -5,7 +5,7 @@ import io
 import itertools
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +16,7 @@ from ringback.errors import RingbackError
 from ringback.memory.knowledge.fields import tidy
 from ringback.memory.knowledge.tables import SAMPLE_ROWS, SEPARATORS, Row, delimited_rows
 from ringback.memory.knowledge.workbook import read_sheets
-from ringback.memory.pins import LONGEST, SHORTEST, hash_pin, is_pin
+from ringback.memory.pins import LONGEST, SHORTEST, hash_pin, is_pin, pin_fits
 from ringback.memory.protocol import NoteKind
 from ringback.store.speakers import LONGEST_NOTE, MOST_NOTES, Note, Person, Speakers
 from ringback.textfiles import read_text
@@ -31,7 +31,7 @@ _HEADINGS = {
     "name": r"((speaker|customer|caller|client|patient|member|full) )?name",
     "number": r"((tele)?phone|mobile|cell|tel)( (number|no))?|number",
     "pin": r"pin( (code|number))?",
-    "fact": r"(fact|note)s?",
+    "fact": r"facts?",  # not "notes", which in a customer list are seldom for the customer's ears
     "preference": r"preferences?",
     "summary": r"summary",
     "question": r"question",
@@ -55,10 +55,26 @@ class Imported:
 
 def import_speakers(path: Path, speakers: Speakers) -> tuple[int, int]:
     """How many speakers and notes. The whole file is checked before any of it is stored."""
-    found = list(read_speakers(path).items())
+    everyone = read_speakers(path)
+    found, new_pins = list(everyone.items()), {speaker for speaker, each in everyone.items() if "pin" in each.fields}
+    for speaker, each in found:
+        if pin_is_taken(speakers, speaker, each.fields.get("number"), each.fields.get("pin"), new_pins):
+            raise RingbackError(f"{each.source}: someone else on that number has that PIN. Change it")
+        if not (each.fields or each.notes):
+            log.warning("%s: %s has no name, number or note. Is it a speaker?", each.source, speaker)
     for start in range(0, len(found), BATCH):
         speakers.save([(each.person(speaker), each.notes) for speaker, each in found[start : start + BATCH]])
     return len(found), sum(len(each.notes) for _, each in found)
+
+
+def pin_is_taken(
+    speakers: Speakers, speaker: str, number: str | None, pin: str | None, changing: Container[str] = ()
+) -> bool:
+    """A PIN that two speakers share would open the record of neither."""
+    if not pin or not (number := number or (speakers.get(speaker) or Person(speaker)).number):
+        return False
+    others = (other for other in speakers.on_number(number) if other.id != speaker and other.id not in changing)
+    return any(pin_fits(pin, other.pin_hash) for other in others)
 
 
 def read_speakers(path: Path) -> dict[str, Imported]:

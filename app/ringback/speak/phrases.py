@@ -11,7 +11,7 @@ Kind = Literal[
     "identify", "new_caller", "ask_pin", "pin_length", "no_match", "too_many_tries", "identified", "cant_identify",
     "records_down", "say_date", "take_your_time", "left_alone", "consent", "consent_voice", "consent_ask", "choose_pin",
     "pin_again", "pins_differ", "other_pin", "enrolled", "learning_voice", "known_already", "cant_enrol", "remembered",
-    "not_remembered", "nothing_known", "erase_ask", "erased",
+    "not_remembered", "nothing_known", "erase_ask", "erased", "lost_pin",
 ]  # fmt: skip
 
 PHRASES: dict[Kind, Sequence[str]] = {
@@ -70,7 +70,8 @@ PHRASES: dict[Kind, Sequence[str]] = {
     "other_pin": ("That PIN can't be used. Key in a different one, then press hash.",),
     "enrolled": ("You're all set.",),
     "learning_voice": ("Thank you. I'll learn your voice from the rest of this call.",),
-    "known_already": ("I already know who you are.",),
+    "known_already": ("I already know who you are. Only our staff can change a PIN.",),
+    "lost_pin": ("I'm afraid that only our staff can reset a PIN.",),
     "cant_enrol": ("Sorry, I can't set that up on this call.",),
     "remembered": ("I'll remember that you said:",),
     "not_remembered": ("Sorry, I have no room to keep that.",),

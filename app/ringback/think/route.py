@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ringback.identity.desk import Desk
-from ringback.identity.state import Identity, MemoryFaultError, in_time
-from ringback.identity.wording import Command, command_in, is_personal
+from ringback.identity.state import MEMORY_S, Identity, MemoryFaultError, in_time
+from ringback.identity.wording import Command, command_in, is_personal, mentions_self
+from ringback.listen.verdict import Floor
 from ringback.memory.brain import SURE
 from ringback.memory.messages import Taking
 from ringback.memory.protocol import IntentId, Match, Memory, Reply
@@ -17,6 +18,9 @@ from ringback.think.tools.tool import Tool
 from ringback.turn import Turn
 
 MOST_TOLD = 10  # of a speaker's notes, read out in one answer
+AFTER_FAILURE_S = 1.0  # the caller may have waited out one deadline already
+OWN_BEARS = 0.45  # likeness at which a speaker's note may be what they are asking about, whatever their wording
+_OPEN_QUESTIONS = ("response_complete", "idle_prompt", "identity_question")
 
 
 @dataclass
@@ -30,6 +34,16 @@ class Route:
     @property
     def taking_message(self) -> bool:
         return bool((reply := self.history.last_reply) and isinstance(reply.state, Taking))
+
+    @property
+    def number_due(self) -> bool:
+        """The agent's last words asked for something, other than who is calling, that a number could answer."""
+        last = self.history.turns[-1] if self.history.turns else None
+        items = [item for item in last.items if item.role not in _OPEN_QUESTIONS] if last else []
+        return self.taking_message or any(
+            Floor(last_sentence=item.text).wants_code or (item.text.endswith("?") and item.role != "greeting")
+            for item in items
+        )
 
     async def run(self, turn: Turn) -> bool:
         """True if the turn has had its answer. If not, `turn.matches` holds what may be used for it."""
@@ -57,9 +71,8 @@ class Route:
         return True
 
     async def reply(self, turn: Turn) -> Reply:
-        return await in_time(
-            self.memory.reply(turn.asking, turn.matches, self.history.last_reply, self.history.last_said)
-        )
+        work = self.memory.reply(turn.asking, turn.matches, self.history.last_reply, self.history.last_said)
+        return await in_time(work, AFTER_FAILURE_S if turn.failed_closed else MEMORY_S)
 
     async def allows(self, turn: Turn, tools: Sequence[Tool]) -> bool:
         """Whether these tools may run now. If not, the caller has been asked who they are."""
@@ -102,7 +115,9 @@ class Route:
         """Its answer is the same for anyone and uses no history, so it need not wait for the voice to be checked."""
         if not matches or matches[0].entry.speaker or moves(turn.asking) or command_in(turn.asking):
             return False
-        return matches[0].exact or (not self.has_chat and matches[0].score >= SURE and turn.policy.intent != "personal")
+        return matches[0].exact or (
+            not self.has_chat and matches[0].score >= SURE and not self._is_personal(turn, matches)
+        )
 
     def _is_personal(self, turn: Turn, matches: Sequence[Match]) -> bool:
         if (
@@ -111,7 +126,10 @@ class Route:
             or any(m.exact and m.entry.speaker for m in matches)
         ):
             return True
-        return is_personal(turn.asking) and not any(m.score >= SURE and not m.entry.speaker for m in matches)
+        own, public = (max((m.score for m in matches if bool(m.entry.speaker) is x), default=0) for x in (True, False))
+        if is_personal(turn.asking):
+            return public < SURE or own >= OWN_BEARS
+        return mentions_self(turn.asking) and own >= max(public, OWN_BEARS)
 
     async def _obey(self, turn: Turn, command: Command) -> None:
         if command == "enrol":

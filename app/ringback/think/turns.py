@@ -56,7 +56,8 @@ class TurnManager:
 
     def shown(self, text: str) -> str:
         """What a record or a log may have of the caller's words."""
-        secret = self._desk.is_secret(text) or self._desk.is_secret(self._with_carried(text))
+        due = self._orchestrator.route.number_due
+        secret = any(self._desk.is_secret(each, number_due=due) for each in (text, self._with_carried(text)))
         return HIDDEN if secret and not is_stop(text, self._agent.stop_phrases) else text
 
     def greet(self) -> None:
