@@ -43,7 +43,7 @@ def test_the_key_follows_what_is_in_the_files_and_not_their_names(tmp_path):
 def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "chatterbox", None)
     assert not gpu_ready()
-    with pytest.raises(RingbackError, match=r"pip install 'ringback\[chatterbox\]'"):
+    with pytest.raises(RingbackError, match=r"pip install '\.\[chatterbox\]'"):
         ChatterboxVoice("turbo", None, "cpu").load()
 
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 import numpy as np
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 from identity_rig import ELSEWHERE, HOME, LEVELS, PINS, business, shop
@@ -29,7 +29,7 @@ TALK = [
     "Are you open on Sunday?", "Call orders.", "Call statement.", "Call tamper.", "This is Ann, call orders for ann.",
     "Forget me.", "Yes.", "Stop.", "Remember me.",
 ]  # fmt: skip
-ASKS_OWN = ("say", "Which locker is mine?", 2)
+ASKS_OWN, CONFIDES = ("say", "Which locker is mine?", 2), ("say", "My cat is {mark}.", 2)
 
 pauses = st.sampled_from([0, 0.02, 0.3, 2, 2, 2])
 people = st.sampled_from(["ann", "bob", "ann", "bob", "stranger"])
@@ -152,9 +152,17 @@ async def day(folder, has_chat, check_s, plan, seen):
 def test_no_sequence_of_evidence_turns_and_calls_gives_one_speaker_anothers_fact():
     seen = Counter()
 
-    @settings(max_examples=30, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+    @settings(
+        max_examples=30,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.explicit, Phase.generate],
+    )
     @given(st.sampled_from([True, True, False]), st.sampled_from([0.03, 0.6]), st.lists(calls, min_size=2, max_size=3))
     @example(True, 0.03, [(HOME, 0, [(name, ASKS_OWN, True, [ASKS_OWN]) for name in ("ann", "bob", "stranger")])])
+    @example(True, 0.6, [(ELSEWHERE, 0, [(name, CONFIDES, False, [CONFIDES]) for name in ("ann", "bob")])])
     def holds(has_chat, check_s, plan):
         with TemporaryDirectory() as folder:
             run_virtual(day(folder, has_chat, check_s, plan, seen))

@@ -66,7 +66,7 @@ async def test_an_unanswered_request_is_not_carried_into_the_next_speakers_turn(
     ("known", "chat"), [(False, None), (True, None), (False, Model("Fine.")), (True, Model("Fine."))]
 )
 @virtual
-async def test_a_public_question_does_not_wait_for_a_slow_voice_check(tmp_path, known, chat):
+async def test_an_approved_public_answer_does_not_wait_for_a_slow_voice_check(tmp_path, known, chat):
     waits = []
     for latencies in ({"voiceprint": 0}, SLOW):
         async with (
@@ -75,9 +75,22 @@ async def test_a_public_question_does_not_wait_for_a_slow_voice_check(tmp_path, 
         ):
             if known:
                 await caller.sign_in("ann")
-            await caller.speak("ann", SUNDAY if known else "Could you straighten a bent fork?")
+            await caller.speak("ann", SUNDAY)
             waits.append(caller.last.wait_ms)
     assert waits[0] == waits[1]
+
+
+@virtual
+async def test_watching_an_unknown_callers_voice_leaves_the_answer_to_be_prepared_in_the_pause(tmp_path):
+    waits = []
+    for voice in ("off", "watch"):
+        async with (
+            business(tmp_path, shop({"voice": voice}), Model("Fine.")) as opened,
+            opened.call(spoken=True) as caller,
+        ):
+            await caller.speak("ann", "Could you straighten a bent fork?")
+            waits.append(caller.last.wait_ms)
+    assert waits[1] == pytest.approx(waits[0], abs=40)
 
 
 @virtual

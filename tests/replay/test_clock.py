@@ -101,7 +101,7 @@ def test_a_cancelled_job_leaves_the_queue_but_a_running_one_keeps_its_lane():
         backlogs = [scheduler.backlog("recognise")]
         for job in jobs:
             job.cancel()
-        backlogs.append(scheduler.backlog("recheck"))
+        backlogs.append(scheduler.backlog("recognise"))
         await scheduler.run("recognise", lambda _: ran.append(2))
         return ran, backlogs, now()
 

@@ -1,6 +1,7 @@
 """Who one call is talking to. Nothing else makes a caller known, and every fault here makes them unknown."""
 
 import asyncio
+import copy
 import re
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass, replace
@@ -105,6 +106,13 @@ class Identity:
         await self._voices.settled()
         if self.by_voice and not self.id and not turn.failed_closed:
             await self.resolve(turn)
+
+    async def notice_change(self, turn: Turn) -> None:
+        """As `confirm`, but a guess goes ahead if its voice is the one that we have been hearing."""
+        if self._voice:
+            foreseen, trial = await self._voices.foreseen(), copy.copy(self._voice)
+            if any(heard.failure or (heard.voiceprint and trial.hear(heard.voiceprint)) for heard in foreseen):
+                await self.confirm(turn)
 
     def fail(self, turn: Turn, cause: str, source: str = "memory") -> None:
         turn.failed_closed = f"{source}: {cause}"

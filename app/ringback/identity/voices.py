@@ -70,6 +70,14 @@ class Voices:
         self._early, self._just_stopped = {}, False
         self._report()
 
+    async def foreseen(self) -> list[Heard]:
+        """What will be reported if the pieces last given to `begin` are committed."""
+        tasks = [task for _, task in self._early.values()]
+        if tasks:
+            await asyncio.wait(tasks)
+        await self.settled()
+        return [Heard(failure="cancelled") if task.cancelled() else task.result() for task in tasks]
+
     async def settled(self) -> None:
         while self._pending:
             await asyncio.wait([task for _, task in self._pending])

@@ -54,6 +54,8 @@ class Route:
         era, matches = identity.era, await self._look_up(turn)
         open_to_all = not identity.kit or self.taking_message or self._plainly_public(turn, matches)
         if open_to_all or not (identity.id or self._is_personal(turn, matches)):
+            if not open_to_all:  # history holds what the last person on the line said of themselves
+                await identity.notice_change(turn)
             turn.matches = [match for match in matches if not match.entry.speaker]
             return False
         await identity.confirm(turn)
