@@ -363,3 +363,11 @@ async def test_words_just_before_a_hang_up_are_recorded_and_a_message_among_them
         await caller.phone.wait(pause)
     assert [(event.verdict, event.text) for event in caller.of("sound_dismissed")] == [("hung_up", said)]
     assert [event.message for event in caller.of("message_taken")] == [said]
+
+
+@pytest.mark.parametrize(("first", "turn"), [("book tuesday", "book tuesday"), ("call 4155550132", "Second pass.")])
+@virtual
+async def test_a_slow_second_pass_is_waited_for_only_at_a_number(first, turn):
+    async with call(careful=Careful("Second pass."), latencies={"recheck": 1.5}) as caller:
+        await caller.ask(f"{first} <unsure>")
+    assert caller.turns == [turn]

@@ -20,7 +20,8 @@ Work = Literal["recognise", "recheck", "speak", "embed", "voiceprint", "store", 
 
 # Each kind of work has a lane that runs one job at a time, which also keeps a shared model to one thread. They don't
 # share one because Whisper's encoder can't be stopped, and speech that waited behind it would break off mid-word.
-_NICENESS = {"recognise": 5, "voiceprint": 10, "recheck": 12}  # on a busy core, audio frames and speech go first
+# On a busy core, audio frames and speech go first. A model's own threads inherit from the one that loaded it.
+_NICENESS = {"recognise": 5, "load": 5, "voiceprint": 10, "recheck": 12}
 MOST_WAITING = 256
 
 

@@ -184,8 +184,8 @@ class _Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.enable_cpu_mem_arena = False  # an arena keeps for good what the longest clip needed
-        # Waking a thread for each of a run's small steps costs a fifth of it. Between runs, the voice needs the cores.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Spinning would save a lone call 30 ms, and cost each of four calls 250.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry("session.x64quantprecision", "1")  # else sums overflow on AVX2
         self._weights.release()
         # A session that is given bytes keeps them, which would double its memory.

@@ -15,7 +15,8 @@ from ringback.listen.vad import silero
 from ringback.words import words
 from ringback_codecs import RATE, Pcm
 
-FIRST_PASS_S, SECOND_PASS_S = 15.0, 2.0  # deadlines, queueing included
+FIRST_PASS_S, SECOND_PASS_S = 15.0, 0.9  # deadlines, queueing included
+NUMBER_S = 2.0  # for the second pass at a number, which is worth a longer wait
 STANDS_ALONE = 0.5  # the confidence at which a first pass outweighs a second that heard nothing
 
 
@@ -59,13 +60,15 @@ class Recognition:
             self.transcript, self.failure = Transcript(""), repr(error)
         self.sounds_finished = sounds_finished(self._speech, self.transcript.finality)
         # Under backlog a second pass would cost other callers more than it gives this one.
-        crowded = scheduler.backlog("recognise") or scheduler.backlog("recheck") > 1  # one may be ours, and ending
+        crowded = scheduler.backlog("recognise") or scheduler.backlog("speak")
+        crowded = crowded or scheduler.backlog("recheck") > 1  # one may be ours, and ending
         rechecks = ears.careful and self.transcript.doubtful and not crowded
         self.settled = not rechecks
         changed("recognition")
         if rechecks and ears.careful:
+            patience = NUMBER_S if sum(map(str.isdecimal, self.transcript.text)) > 2 else SECOND_PASS_S
             with suppress(Exception):  # the first pass stands
-                second = await hear("recheck", ears.careful, Urgency.SOON, SECOND_PASS_S)
+                second = await hear("recheck", ears.careful, Urgency.SOON, patience)
                 self._overrule(self.transcript, second)
             self.settled = True
             changed("recheck")

@@ -19,7 +19,7 @@ STEP_S = 60.0  # for one stretch of audio; Chatterbox on a CPU needs most of tha
 PRESSING = samples(1.0)  # with less than this in hand, the caller is about to be waiting
 PLENTY = samples(4.0)  # rendering further ahead takes cores from other calls, for words that may be interrupted
 PLENTY_FOR_A_GUESS = samples(1.0)
-POLL_S = 0.04
+POLL_S = 0.02
 
 
 class TtsQueue:
@@ -85,7 +85,9 @@ class TtsQueue:
         while True:
             playable = turn.items[: turn.items.index(item) + 1]  # cached items further on must wait for this one
             in_hand = sum(len(each.pcm) - each.sent for each in playable if not each.finished)
-            if not voice.joins_words or in_hand < (PLENTY if turn.id else PLENTY_FOR_A_GUESS):
+            # A second pass may yet overrule a guess, and would take twice as long while sharing its cores.
+            enough = PLENTY if turn.id else 0 if self._scheduler.backlog("recheck") else PLENTY_FOR_A_GUESS
+            if not voice.joins_words or in_hand < enough:
                 return Urgency.SPECULATIVE if not turn.id else Urgency.WAITING if in_hand < PRESSING else Urgency.SOON
             await asyncio.sleep(POLL_S)
 
