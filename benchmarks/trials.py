@@ -21,8 +21,9 @@ from ringback_codecs.files import write_wav
 
 PATIENCE_S = 10.0  # the wait that is recorded for a turn that gets no answer
 QUESTION = "Could you tell me about your plants?"
+# A telephone loses most of "s" and "f", and a run of them where the caller cuts in would measure as falling silent.
 STORY = (
-    "Our greenhouse at the far end of the car park holds several hundred kinds of flowers and herbs from early "
+    "Our greenhouse by the old mill road will normally have a very wide range of bedding and border plants from early "
     "spring until the first frost. Fruit trees stand outside in rows behind the old brick wall. "
     "The gardeners water all of them twice a day in summer. Anything too heavy to carry home can travel in our van, "
     "and it usually reaches your door before the weekend."

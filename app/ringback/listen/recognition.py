@@ -17,7 +17,7 @@ from ringback_codecs import RATE, Pcm
 
 FIRST_PASS_S, SECOND_PASS_S = 15.0, 0.9  # deadlines, queueing included
 NUMBER_S = 2.0  # for the second pass at a number, which is worth a longer wait
-STANDS_ALONE = 0.5  # the confidence at which a first pass outweighs a second that heard nothing
+STANDS_ALONE = 0.75  # the confidence at which a first pass outweighs a second that heard nothing: no bark gets there
 
 
 @dataclass(frozen=True)
