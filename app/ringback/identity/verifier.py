@@ -11,11 +11,10 @@ from ringback.agent import Agent
 from ringback.errors import RingbackError
 from ringback.identity.answers import answer_in, date_in
 from ringback.identity.options import VerifierOptions
+from ringback.store.speakers import LONGEST_ID
 from ringback.think.tools.section import suggest
 from ringback.think.tools.specs import arguments_in
 from ringback.think.tools.tool import Tool, ToolContext
-
-LONGEST_ID = 128
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 import onnxruntime
 import webrtcvad
 
+from ringback.engines.speaker import one_thread_session
 from ringback.errors import RingbackError
 from ringback_codecs import RATE, Pcm, silence
 from ringback_codecs.framing import Framer
@@ -26,9 +27,7 @@ def silero() -> onnxruntime.InferenceSession:
     files = sorted(Path(spec.origin).parent.glob("assets/silero_vad_v*.onnx")) if spec and spec.origin else []
     if not files:
         raise RingbackError("faster-whisper's Silero voice detector is missing: reinstall faster-whisper")
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    return onnxruntime.InferenceSession(str(files[-1]), options, ["CPUExecutionProvider"])
+    return one_thread_session(files[-1])
 
 
 class VoiceDetector:

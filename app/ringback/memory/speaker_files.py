@@ -18,13 +18,12 @@ from ringback.memory.knowledge.tables import SAMPLE_ROWS, SEPARATORS, Row, delim
 from ringback.memory.knowledge.workbook import read_sheets
 from ringback.memory.pins import LONGEST, SHORTEST, hash_pin, is_pin, pin_fits
 from ringback.memory.protocol import NoteKind
-from ringback.store.speakers import LONGEST_NOTE, MOST_NOTES, Note, Person, Speakers
+from ringback.store.speakers import LONGEST_ID, LONGEST_NOTE, MOST_NOTES, Note, Person, Speakers
 from ringback.textfiles import read_text
 
 log = logging.getLogger(__name__)
 
 MOST_ROWS = 50_000
-LONGEST_ID = 128
 BATCH = 100  # speakers in one transaction, since a running server can't write during one
 _HEADINGS = {
     "speaker": r"(speaker|customer|caller|client|patient|member|account)( (id|no|number|ref))?|id",

@@ -13,7 +13,7 @@ from ringback.store.schema import notes, speakers
 MOST_NOTES = 100  # for one speaker, besides summaries: all are searched on each of their turns
 MOST_SUMMARIES = 5
 MOST_PINS = 8  # on one number: each makes a guess likelier to open something, and a check slower
-LONGEST_NOTE = 500  # characters
+LONGEST_NOTE, LONGEST_ID = 500, 128  # characters
 
 
 @dataclass(frozen=True)
