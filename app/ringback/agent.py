@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args, overload
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from ringback.errors import RingbackError, explain
-from ringback.events import Cue
+from ringback.events import Cue, Mode
 from ringback.hours import Hours, say_date, say_time
 from ringback.identity.options import IdentityOptions, MemoryService
+from ringback.line_options import Destination, Escalation, Forward, Number, Sms, named_destinations
+from ringback.modes.options import DictationOptions, MeetingOptions
 from ringback.settings import Verbosity
 from ringback.speak.phrases import Kind
 from ringback.textfiles import read_yaml
@@ -43,6 +45,23 @@ class Agent(Section):
     numbers: list[str] = []
     identity: IdentityOptions | None = None
     memory: MemoryService | None = None
+
+    brain: Literal["builtin", "external"] = "builtin"
+    mode: Mode = "conversation"  # the one that a call starts in
+    modes: list[Mode] = ["conversation"]
+    meeting: MeetingOptions = MeetingOptions()
+    dictation: DictationOptions = DictationOptions()
+
+    closed_greeting: str = ""
+    voicemail: str = ""
+    transfers: list[Destination] = []
+    escalation: Escalation = Escalation()
+    forward: Forward = Forward()
+    fallback_number: Number | None = None
+    sms: Sms | None = None
+    record: bool = False
+    recording_notice: str = "This call is being recorded."
+    longest_call_secs: float = Field(default=4 * 3600, ge=10, le=24 * 3600)  # Twilio's usual limit, and its highest
 
     language: str = "en"
     hotwords: list[str] = []
@@ -141,6 +160,13 @@ class Agent(Section):
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(ZoneInfo(self.timezone) if self.timezone else None)
 
+    def is_open(self, moment: datetime) -> bool:
+        now = self.local(moment)
+        return Hours(self.hours, self.holidays).is_open(now) if self.hours else now.date() not in self.holidays
+
+    def destination(self, name: str) -> Destination | None:
+        return next((each for each in self.transfers if each.name.casefold() == name.casefold()), None)
+
     def describe_time(self, moment: datetime) -> str:
         """For the system prompt: the local date and time, and whether the business is open."""
         now = self.local(moment)
@@ -150,6 +176,26 @@ class Agent(Section):
         if now.date() in self.holidays:
             return f"{text} The business is closed today for {self.holidays[now.date()] or 'a holiday'}."
         return text
+
+    @classmethod
+    def _expand(cls, written: Any) -> Any:
+        if isinstance(written, dict) and "transfers" in written:
+            return {**written, "transfers": named_destinations(written["transfers"])}
+        return written
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        self.modes = list(dict.fromkeys(["conversation", self.mode, *self.modes]))
+        for each in self.transfers:
+            if self.destination(each.name) is not each:
+                raise ValueError(f"transfers: two destinations are called {each.name!r}")
+        rules, names = self.escalation, [each.name for each in self.transfers]
+        for name in filter(None, (*rules.person_to, rules.emergency_to, self.forward.open, self.forward.closed)):
+            if not self.destination(name):
+                raise ValueError(f"{name!r} is not among the destinations in 'transfers'{suggest(name, names)}")
+        if rules.emergency_phrases and not (rules.emergency_to or rules.emergency_text):
+            raise ValueError("escalation: emergency_phrases needs emergency_to or emergency_text")
+        return self
 
     @field_validator("numbers")
     @classmethod

@@ -2,14 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ringback.agent import Agent
-from ringback.engines.protocols import Chat
+from ringback.engines.protocols import Chat, Embedder
 from ringback.engines.scheduler import Scheduler
 from ringback.engines.speaker import SpeakerEncoder
 from ringback.events import CallEnded, CallStarted, EndReason, Failure, Journal, KeyPressed
+from ringback.handover import Ending, Handover
 from ringback.identity.desk import Desk
 from ringback.identity.state import Identity, IdentityKit
 from ringback.identity.summary import summarise
@@ -18,6 +20,7 @@ from ringback.listen.listener import Listener
 from ringback.listen.overlap import OverlapDetector
 from ringback.listen.recognition import Ears
 from ringback.memory.protocol import Memory
+from ringback.recording import AudioSink
 from ringback.settings import Verbosity
 from ringback.speak.coordinator import Coordinator
 from ringback.speak.sounds import Sounds
@@ -51,10 +54,21 @@ class Kit:
     identity: IdentityKit | None = None
     encoder: SpeakerEncoder | None = None
     overlap: OverlapDetector | None = None
+    embedder: Embedder | None = None  # for a meeting's topics
+    send_sms: Callable[[str, str, str], Awaitable[None]] | None = None  # to, from, text
 
 
 class Call:
-    def __init__(self, kit: Kit, line: Line, info: CallInfo, journal: Journal, verbosity: Verbosity) -> None:
+    def __init__(
+        self,
+        kit: Kit,
+        line: Line,
+        info: CallInfo,
+        journal: Journal,
+        verbosity: Verbosity,
+        audio: AudioSink | None = None,
+        resume: Handover | None = None,
+    ) -> None:
         agent = kit.agent
         self._kit, self._line, self._info, self._journal, self._verbosity = kit, line, info, journal, verbosity
         self._group = asyncio.TaskGroup()
@@ -76,7 +90,18 @@ class Call:
             agent, kit.ears, kit.scheduler, self._turns, self._coordinator.playout, self._group, debug=kit.debug
         )
 
-    async def run(self) -> EndReason:
+    def describe(self) -> dict[str, Any]:
+        info, started = self._info, self._journal.began.isoformat()
+        parties = {"agent": self._kit.agent.slug, "caller": info.caller, "dialled": info.dialled}
+        return {"id": info.call_id, **parties, "direction": info.direction, "started": started, "brain": "builtin"}
+
+    async def command(self, name: str, arguments: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+    def wind_up(self) -> None:
+        raise NotImplementedError
+
+    async def run(self) -> Ending:
         info, agent, voice = self._info, self._kit.agent.slug, self._kit.sounds.voice.key
         self._journal.emit(
             CallStarted(agent=agent, caller=info.caller, dialled=info.dialled, voice=voice, verbosity=self._verbosity)
@@ -93,7 +118,7 @@ class Call:
         finally:
             self._runner.close()
             self._journal.emit(CallEnded(reason=reason))
-        return reason
+        return Ending(reason)
 
     async def _hang_up(self, *, hears_out: bool) -> None:
         """People leave a message and put the phone down, well before a pause has ended their turn."""

@@ -1,9 +1,9 @@
 """The one record of a call. Logs, receipts, the store and replay checks all read these events."""
 
 import asyncio
-import itertools
 import logging
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
@@ -16,7 +16,14 @@ from ringback.speak.qra_variant import QraVariant
 log = logging.getLogger(__name__)
 
 Cue = Literal["dispatch", "waiting", "timeout", "error"]
-EndReason = Literal["caller_hung_up", "agent_hung_up", "line_dropped", "failed"]
+EndReason = Literal[
+    "caller_hung_up", "agent_hung_up", "line_dropped", "failed",
+    "transferred", "time_limit", "server_stopped", "cut_off",
+]  # fmt: skip
+Mode = Literal["conversation", "meeting", "dictation"]
+Actor = Literal["caller", "model", "operator", "agent", "timer"]  # `agent` is an agent's own settings
+Direction = Literal["inbound", "outbound", "browser"]
+TransferReason = Literal["asked", "key", "misunderstood", "emergency", "model", "operator", "hours", "brain_lost"]
 TaskStatus = Literal["ok", "error", "timeout", "unknown", "cancelled", "unconfirmed", "repeated"]
 
 
@@ -38,6 +45,15 @@ class CallStarted(BaseEvent):
     dialled: str
     voice: str
     verbosity: str
+    direction: Direction = "inbound"  # of an outbound call, `caller` is the person rung and `dialled` is our number
+    answered_by: str = ""  # of an outbound call: human, machine or unknown
+
+
+class CallResumed(BaseEvent):
+    """A transfer failed, so the call that had ended as `transferred` goes on, and will end again."""
+
+    type: Literal["call_resumed"] = "call_resumed"
+    outcome: str  # busy, no-answer or failed
 
 
 class CallEnded(BaseEvent):
@@ -49,6 +65,8 @@ class TurnStarted(BaseEvent):
     type: Literal["turn_started"] = "turn_started"
     source: Literal["speech", "typed", "keypad", "agent"]
     text: str  # the caller's words; empty when the agent took the turn
+    start_ms: int | None = None  # of the caller's speech
+    end_ms: int | None = None
 
 
 class SoundDismissed(BaseEvent):
@@ -71,9 +89,9 @@ class IdentityChanged(BaseEvent):
     type: Literal["identity_changed"] = "identity_changed"
     status: Status
     speaker: str  # empty unless `known`
-    reason: (
-        str  # pin, verifier, voice or enrolled; voice_changed, another_pin, erased, memory_failed or identity_failed
-    )
+    # pin, verifier, voice, enrolled or resumed;
+    # voice_changed, another_pin, erased, meeting, memory_failed or identity_failed
+    reason: str
 
 
 class MemoryChanged(BaseEvent):
@@ -111,6 +129,79 @@ class MessageTaken(BaseEvent):
     message: str
     name: str = ""
     callback: str = ""
+
+
+class TextShared(BaseEvent):
+    """Text that is better read than heard. The call's page shows it, whatever became of the SMS."""
+
+    type: Literal["text_shared"] = "text_shared"
+    text: str
+    sms: bool  # Twilio accepted it for the caller's number
+
+
+class Transferred(BaseEvent):
+    """The announcement has been heard, and Twilio is to ring the destination."""
+
+    type: Literal["transfer"] = "transfer"
+    destination: str  # its name
+    reason: TransferReason
+
+
+class RecordingStarted(BaseEvent):
+    type: Literal["recording_started"] = "recording_started"
+
+
+class ModeChanged(BaseEvent):
+    type: Literal["mode_changed"] = "mode_changed"
+    mode: Mode
+    previous: Mode
+    by: Actor
+
+
+class ListeningChanged(BaseEvent):
+    type: Literal["listening_changed"] = "listening_changed"
+    listening: bool
+    by: Actor
+
+
+class Segment(BaseEvent):
+    """A stretch of a meeting or a dictation, written as soon as it has been recognised."""
+
+    type: Literal["segment"] = "segment"
+    mode: Mode
+    text: str
+    start_ms: int
+    end_ms: int
+
+
+class MeetingBlock(BaseEvent):
+    """The segments of one topic."""
+
+    type: Literal["meeting_block"] = "meeting_block"
+    text: str
+    start_ms: int
+    end_ms: int
+    reason: Literal["topic", "silence", "length", "flush", "ended"]
+
+
+class MeetingSummary(BaseEvent):
+    """Of one meeting so far. It replaces the earlier ones that have the same `start_ms`."""
+
+    type: Literal["meeting_summary"] = "meeting_summary"
+    start_ms: int
+    method: Literal["extractive", "chat"]
+    points: tuple[str, ...]
+    decisions: tuple[str, ...]
+    actions: tuple[str, ...]
+
+
+class Dictated(BaseEvent):
+    type: Literal["dictation"] = "dictation"
+    text: str
+    raw: str
+    polished_by: Literal["rule", "chat"]
+    start_ms: int
+    end_ms: int
 
 
 class TtsSubmitted(BaseEvent):
@@ -168,7 +259,7 @@ class StaleChunkSkipped(BaseEvent):
 
 class Failure(BaseEvent):
     type: Literal["failure"] = "failure"
-    source: str  # recogniser, memory, identity, chat, tool, voice or call
+    source: str  # recogniser, memory, identity, chat, brain, tool, voice or call
     cause: str
 
 
@@ -213,7 +304,8 @@ class Receipt(BaseEvent):
 Event = (
     CallStarted | CallEnded | TurnStarted | SoundDismissed | KeyPressed | TaskStarted | TaskProgress | TaskResult
     | MessageTaken | TtsSubmitted | SpeechStarted | ProgressSpeech | WaitActivity | SoundCue | Interruption
-    | StaleChunkSkipped | Failure | Receipt | IdentityChanged | MemoryChanged
+    | StaleChunkSkipped | Failure | Receipt | IdentityChanged | MemoryChanged | CallResumed | TextShared | Transferred
+    | RecordingStarted | ModeChanged | ListeningChanged | Segment | MeetingBlock | MeetingSummary | Dictated
 )  # fmt: skip
 Sink = Callable[[Event], None]  # called on the event loop, so it must not block
 
@@ -227,21 +319,34 @@ def parse_event(line: str | bytes) -> Event:
 class Journal:
     """Stamps one call's events and hands them to its sinks."""
 
-    def __init__(self, call_id: str, sinks: Sequence[Sink], began: datetime) -> None:
-        self.call_id, self._sinks, self._began = call_id, sinks, began
+    def __init__(
+        self,
+        call_id: str,
+        sinks: Sequence[Sink],
+        began: datetime,
+        elapsed: float = 0,
+        counts: Mapping[str, int] | None = None,
+    ) -> None:
+        """A call that comes back from a transfer brings the last two."""
+        self.call_id, self._sinks, self.began = call_id, sinks, began
+        self.counts = Counter(counts)
         self._clock = asyncio.get_running_loop().time
-        self._origin = self._clock()
-        self._sequence = itertools.count(1)
+        self._origin = self._clock() - elapsed
+
+    def count(self, kind: str) -> int:
+        """The next number of its kind in this call, from 1."""
+        self.counts[kind] += 1
+        return self.counts[kind]
 
     def now(self) -> float:
         """Seconds since the call began: the clock that every part of a call shares."""
         return self._clock() - self._origin
 
     def wall_time(self) -> datetime:
-        return self._began + timedelta(milliseconds=ms(self.now()))
+        return self.began + timedelta(milliseconds=ms(self.now()))
 
     def emit(self, event: Event) -> None:
-        stamp = {"call_id": self.call_id, "seq": next(self._sequence), "time": self.wall_time()}
+        stamp = {"call_id": self.call_id, "seq": self.count("event"), "time": self.wall_time()}
         stamped = event.model_copy(update={**stamp, "at_ms": ms(self.now())})
         for sink in self._sinks:
             try:

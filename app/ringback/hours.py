@@ -44,6 +44,10 @@ class Hours:
                 return "open around the clock" if (closes - now).days >= 7 else f"open until {_say_when(closes, now)}"
         return closed
 
+    def is_open(self, moment: datetime) -> bool:
+        now = moment.replace(tzinfo=None)
+        return next((opens <= now for opens, closes in self._openings(now.date()) if now < closes), False)
+
     def say_week(self) -> str:
         """Such as "Monday to Friday, 9 AM to 5 PM; Saturday, 10 AM to 2 PM"."""
         parts = []

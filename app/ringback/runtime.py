@@ -17,7 +17,8 @@ from ringback.engines.protocols import Chat, Hints
 from ringback.engines.scheduler import Scheduler, ThreadScheduler
 from ringback.engines.timed_voice import TimedVoice
 from ringback.errors import RingbackError
-from ringback.events import EndReason, Journal, Sink
+from ringback.events import Journal, Sink
+from ringback.handover import Ending, Handover
 from ringback.identity.state import IdentityKit
 from ringback.identity.verifier import Verifier
 from ringback.listen.recognition import Ears
@@ -26,6 +27,7 @@ from ringback.memory.knowledge import read_knowledge
 from ringback.memory.protocol import Entry
 from ringback.memory.remote import RemoteMemory, open_service
 from ringback.memory.voiceprint import RESEMBLYZER, Thresholds
+from ringback.recording import AudioSink
 from ringback.settings import Settings
 from ringback.speak.sounds import Sounds, load_sounds, urgent_texts
 from ringback.store.database import Store
@@ -33,6 +35,7 @@ from ringback.store.speakers import Speakers
 from ringback.think.tools.tool import Tool
 from ringback.think.tools.toolbox import open_tools
 from ringback.transport.line import CallInfo, Line
+from ringback.transport.twilio_rest import open_twilio
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +65,7 @@ class Runtime:
         """Without `speech`, turns are typed, and tones at `words_per_second` stand in for the voice."""
         self.verbosity = settings.verbosity
         self.kits: dict[str, Kit] = {}
+        self.calls: dict[str, Call] = {}  # the live ones
         self._agents, self._settings, self._chat, self._stubs = agents, settings, chat, stubs
         self._stand_in = None if speech else TimedVoice(words_per_second)
         self._deterministic, self._wall_clock = deterministic, wall_clock
@@ -87,15 +91,33 @@ class Runtime:
     async def __aexit__(self, *_: object) -> None:
         await self._exits.aclose()
 
-    def agent_for(self, dialled: str) -> Agent:
-        owners = (agent for agent in self._agents if dialled in agent.numbers)
+    def agent_for(self, dialled: str, slug: str = "") -> Agent:
+        owners = (agent for agent in self._agents if (agent.slug == slug if slug else dialled in agent.numbers))
         others = (agent for agent in self._agents if not agent.numbers)
         return next(owners, None) or next(others, self._agents[0])
 
-    async def answer(self, line: Line, info: CallInfo, sinks: Sequence[Sink] = ()) -> EndReason:
-        kit = self.kits[self.agent_for(info.dialled).slug]
-        journal = Journal(info.call_id, sinks, self._wall_clock())
-        return await Call(kit, line, info, journal, kit.agent.filler_verbosity or self.verbosity).run()
+    async def answer(
+        self,
+        line: Line,
+        info: CallInfo,
+        sinks: Sequence[Sink] = (),
+        *,
+        audio: AudioSink | None = None,
+        resume: Handover | None = None,
+    ) -> Ending:
+        kit, now = self.kits[self.agent_for(info.dialled, info.agent).slug], self._wall_clock()
+        journal = resume.journal(info.call_id, sinks, now) if resume else Journal(info.call_id, sinks, now)
+        verbosity = resume.verbosity if resume else kit.agent.filler_verbosity or self.verbosity
+        call = self.calls[info.call_id] = Call(kit, line, info, journal, verbosity, audio, resume)
+        try:
+            return await call.run()
+        finally:
+            if self.calls.get(info.call_id) is call:
+                del self.calls[info.call_id]
+
+    def backlog_secs(self) -> float:
+        """How long jobs that callers wait for have lately stood in the engines' queues."""
+        return 0.0
 
     async def _equip(self, agent: Agent) -> Kit:
         entries = await self._load(partial(read_knowledge, agent.knowledge)) if agent.knowledge else []
@@ -108,6 +130,10 @@ class Runtime:
         sounds = await self._load(partial(self._sounds, agent, memory.fixed_sentences()))
         ears = None if self._stand_in else await self._load(partial(self._ears, agent))
         kit = Kit(agent, self._scheduler, ears, memory, self._chat, tools, sounds, self._settings.voice_debug, identity)
+        if "meeting" in agent.modes:
+            kit = replace(kit, embedder=await self._load(partial(models.embedder, self._settings.embedder)))
+        if agent.sms and not (self._deterministic or self._stand_in):  # a replay or a chat texts nobody
+            kit = replace(kit, send_sms=(await self._exits.enter_async_context(open_twilio(self._settings))).send_sms)
         if identity and identity.thresholds:
             kit = replace(kit, encoder=await self._load(partial(models.speaker_encoder, self._settings.speaker_model)))
         if ears and agent.one_at_a_time:
@@ -128,7 +154,7 @@ class Runtime:
             if settings.speaker_model and not settings.speaker_thresholds:
                 raise RingbackError("RINGBACK_SPEAKER_MODEL needs RINGBACK_SPEAKER_THRESHOLDS, measured for that model")
             thresholds = Thresholds(*settings.speaker_thresholds) if settings.speaker_thresholds else RESEMBLYZER
-        store = await self._load(partial(Store.open, settings.data_dir))
+        store = await self._load(partial(Store.of, settings))
         self._exits.callback(store.close)
         return IdentityKit(
             options, store, Verifier.among(tools, options.verifier, agent) if options.verifier else None, thresholds

@@ -13,8 +13,7 @@ from ringback.agent import Agent
 from ringback.errors import RingbackError
 from ringback.events import Sink
 from ringback.settings import Settings
-from ringback.web.operator import Operator
-from ringback.web.phone import Phone
+from ringback.web import operator, pages, phone
 from ringback.web.service import Loader, Service
 
 if TYPE_CHECKING:
@@ -60,9 +59,6 @@ def _routes(service: Service, settings: Settings) -> list[BaseRoute]:
             return PlainTextResponse("ready")
         return PlainTextResponse(service.failure or "loading the models", 503)
 
-    return [
-        Route("/healthz", healthz),
-        Route("/readyz", readyz),
-        *Phone(service, settings).routes(),
-        Operator(service, settings).mount(),
-    ]
+    # The operator's come last, since their mount takes whatever is left under /api.
+    parts = [route for part in (phone, pages, operator) for route in part.install(service, settings)]
+    return [Route("/healthz", healthz), Route("/readyz", readyz), *parts]

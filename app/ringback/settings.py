@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from ringback.errors import RingbackError
@@ -21,6 +21,8 @@ class Settings(BaseSettings):
     host: str = "0.0.0.0"
     port: int = Field(8000, ge=0, le=65535, validation_alias="PORT")
     twilio_auth_token: SecretStr | None = Field(None, validation_alias="TWILIO_AUTH_TOKEN")
+    twilio_account_sid: str | None = Field(None, validation_alias="TWILIO_ACCOUNT_SID")
+    twilio_api_url: str | None = None  # in place of https://api.twilio.com
     public_url: str | None = None
     operator_token: SecretStr | None = None
     agent: str | None = None  # YAML files or `module:attribute`, separated by commas
@@ -29,6 +31,17 @@ class Settings(BaseSettings):
     audio_cache_mb: int = Field(200, gt=0)
     verbosity: Verbosity = Field("brief", validation_alias="VERBOSITY")
     voice_debug: bool = False
+    log_words: bool = False  # logs may hold what was said, and whole phone numbers
+
+    database_url: SecretStr | None = Field(None, validation_alias=AliasChoices("RINGBACK_DATABASE_URL", "DATABASE_URL"))
+    retention_days: float | None = Field(None, gt=0)
+    webhook_url: SecretStr | None = None  # told of each call's end. Such addresses often have a key in them.
+    webhook_secret: SecretStr | None = None
+
+    max_calls: int = Field(20, ge=1)
+    max_calls_per_number: int = Field(10, ge=1)
+    max_backlog_secs: float = Field(1.5, gt=0)
+    drain_secs: float = Field(20, ge=0)
 
     llm_url: str | None = None
     llm_model: str = "default"
@@ -43,7 +56,7 @@ class Settings(BaseSettings):
     chatterbox_dir: Path | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
 
-    @field_validator("public_url", "llm_url")
+    @field_validator("public_url", "llm_url", "twilio_api_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         if url is None:

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 from ringback.events import CallEnded, CallStarted, Journal, Receipt, TurnStarted
+from ringback.handover import Ending
 from ringback.settings import Settings
 from ringback.transport.line import HangUp, Key
 
@@ -41,7 +42,8 @@ class FakeRuntime:
     """Plays one byte, then waits: key 1 makes it hang up, and key 2 makes it crash."""
 
     def __init__(self, load=lambda: asyncio.sleep(0)):
-        self.load, self.verbosity, self.calls, self.closed = load, "brief", [], False
+        self.load, self.verbosity, self.answered, self.closed = load, "brief", [], False
+        self.calls = {}
 
     async def __aenter__(self):
         await self.load()
@@ -50,8 +52,8 @@ class FakeRuntime:
     async def __aexit__(self, *exc_info):
         self.closed = True
 
-    async def answer(self, line, info, sinks=()):
-        self.calls.append(info)
+    async def answer(self, line, info, sinks=(), *, audio=None, resume=None):
+        self.answered.append(info)
         journal = Journal(info.call_id, sinks, datetime.now(UTC))
         for event in call_events():
             journal.emit(event)
@@ -59,11 +61,11 @@ class FakeRuntime:
         while True:
             match await line.receive():
                 case Key("1"):
-                    return "agent_hung_up"
+                    return Ending("agent_hung_up")
                 case Key("2"):
                     raise ZeroDivisionError
                 case HangUp(dropped):
-                    return "line_dropped" if dropped else "caller_hung_up"
+                    return Ending("line_dropped" if dropped else "caller_hung_up")
 
 
 def make_settings(**fields):

@@ -112,7 +112,7 @@ def test_the_stream_brings_the_webhooks_caller_to_any_server():
         socket.send_bytes(b"not text")
         socket.send_json(start(ring(serving())))
         assert socket.receive_json() == {"event": "media", "streamSid": "MZ1", "media": {"payload": "/w=="}}
-    assert runtime.calls == [CallInfo("CA1", "+15550100", "+15550199")]
+    assert runtime.answered == [CallInfo("CA1", "+15550100", "+15550199")]
 
 
 def test_an_unsigned_upgrade_is_refused():
@@ -130,7 +130,7 @@ def test_a_missing_stolen_or_spent_token_never_reaches_the_runtime():
             socket.send_json(message)
             answers.append(socket.receive()["type"])
     assert answers == ["websocket.close", "websocket.close", "websocket.send", "websocket.close"]
-    assert len(runtime.calls) == 1
+    assert len(runtime.answered) == 1
 
 
 @pytest.mark.parametrize(
@@ -176,5 +176,5 @@ def test_a_stream_that_dies_ends_with_an_apology():
     client = serving(runtime)
     opening = {"type": "websocket.receive", "text": json.dumps(start(ring(client)))}
     stream_in_virtual_time(client, opening, {"type": "websocket.disconnect", "code": 1006})
-    assert len(runtime.calls) == 1
+    assert len(runtime.answered) == 1
     assert verbs(post(client, "/after")) == ["Say", "Hangup"]

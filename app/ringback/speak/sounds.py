@@ -68,13 +68,18 @@ def load_sounds(
 
 
 def fixed_texts(agent: Agent) -> list[str]:
-    return [agent.notice, agent.greeting, agent.acknowledgement_text, *_texts(agent, PHRASES)]
+    own = (agent.acknowledgement_text, agent.voicemail, agent.escalation.emergency_text)
+    return [*_openings(agent), *own, *(each.announcement for each in agent.transfers), *_texts(agent, PHRASES)]
 
 
 def urgent_texts(agent: Agent) -> list[str]:
     """Those that must be in memory before a call: its opening, and what is said when the voice is slow or broken."""
     kinds: tuple[Kind, ...] = ("trouble", *(WAITING if agent.wait_style == "spoken" else ()))
-    return [agent.notice, agent.greeting, *_texts(agent, kinds)]
+    return [*_openings(agent), *_texts(agent, kinds)]
+
+
+def _openings(agent: Agent) -> list[str]:
+    return [agent.recording_notice if agent.record else "", agent.notice, agent.greeting, agent.closed_greeting]
 
 
 def _texts(agent: Agent, kinds: Iterable[Kind]) -> list[str]:

@@ -14,8 +14,10 @@ from sqlalchemy.exc import DBAPIError
 
 from ringback.errors import RingbackError
 from ringback.events import CallEnded, CallStarted, Event, IdentityChanged, MessageTaken, Receipt, parse_event
+from ringback.settings import Settings
 from ringback.store.migrate import migrate
 from ringback.store.schema import calls, events, receipts
+from ringback_codecs import Pcm
 
 FILE_NAME = "ringback.db"
 
@@ -35,6 +37,10 @@ class CallSummary(BaseModel):
 class Store:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls.open(settings.data_dir)
 
     @classmethod
     def open(cls, data_dir: Path) -> Self:
@@ -96,6 +102,10 @@ class Store:
         with self.transaction() as db:
             bodies = db.scalars(select(events.c.body).where(events.c.call_id == call_id).order_by(events.c.id))
             return [parse_event(body) for body in bodies]
+
+    def audio_of(self, call_id: str) -> tuple[Pcm, Pcm] | None:
+        """The caller's side and the agent's, from the start of the call, if it was recorded."""
+        return None
 
     def calls_of(self, agent: str, speaker: str) -> list[str]:
         """Those in which the speaker was known, whether or not they still have a record."""

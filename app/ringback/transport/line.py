@@ -1,9 +1,19 @@
 """What the rest of Ringback sees of a telephone line."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from ringback_codecs import Pcm
+
+
+@dataclass(frozen=True)
+class Outbound:
+    """What a call that we placed is for."""
+
+    greeting: str = ""  # in place of the agent's
+    purpose: str = ""  # for the chat model
+    voicemail: str = ""  # in place of the agent's
+    answered_by: Literal["human", "machine", "unknown"] = "unknown"  # `machine` once its greeting has ended
 
 
 @dataclass(frozen=True)
@@ -12,6 +22,13 @@ class CallInfo:
     caller: str = "anonymous"  # as the network gave it: a claim, not an identity
     dialled: str = ""
     attested: bool = False  # the carrier vouches that the caller may use that number
+    agent: str = ""  # a slug, where the operator chose one; otherwise `dialled` decides
+    outbound: Outbound | None = None  # then `caller` is the person whom we rang, and `dialled` is our own number
+    browser: bool = False  # a local client: it plays the cues itself, and can't be transferred or texted
+
+    @property
+    def direction(self) -> Literal["inbound", "outbound", "browser"]:
+        return "browser" if self.browser else "outbound" if self.outbound else "inbound"
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ class Phone:
         self._ended_well.pop(info.call_id, None)
         try:
             async with line:
-                reason = await self._service.runtime.answer(line, info, self._service.sinks)
+                reason = (await self._service.answer(line, info)).reason
         except Exception:
             log.exception("call %s failed", info.call_id)
             return
@@ -101,6 +101,10 @@ class Phone:
             self._ended_well[info.call_id] = None
             if len(self._ended_well) > REMEMBERED_ENDINGS:
                 del self._ended_well[next(iter(self._ended_well))]
+
+
+def install(service: Service, settings: Settings) -> list[BaseRoute]:
+    return Phone(service, settings).routes()
 
 
 class _TextFrames:

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,8 +12,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ringback.errors import RingbackError
 from ringback.events import CallEnded, Event, Receipt, Sink
+from ringback.handover import Ending, Handover
+from ringback.recording import AudioSink
 from ringback.store.database import Store
 from ringback.store.writer import EventWriter
+from ringback.transport.line import CallInfo, Line
+from ringback.web.shared import SharedState
+from ringback.web.switchboard import Switchboard
 
 if TYPE_CHECKING:
     from ringback.runtime import Runtime
@@ -30,6 +35,19 @@ class Service:
     failure: str | None = None  # why it will never be ready
     sinks: list[Sink] = field(default_factory=list)
     store: Store | None = None
+    audio: AudioSink | None = None
+    draining: bool = False
+    shared: SharedState = field(default_factory=SharedState)
+    # Entered once the store is open and before the first call; left after the last, with the store still open.
+    companions: list[Callable[[], AbstractAsyncContextManager[object]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.switchboard = Switchboard(self.runtime)
+
+    async def answer(
+        self, line: Line, info: CallInfo, sinks: Sequence[Sink] = (), resume: Handover | None = None
+    ) -> Ending:
+        return await self.runtime.answer(line, info, [*self.sinks, *sinks], audio=self.audio, resume=resume)
 
 
 class Loader:
@@ -71,8 +89,11 @@ class Loader:
                 stack.callback(service.store.close)
                 writer = EventWriter(service.store, self._data_dir)
                 stack.push_async_callback(asyncio.to_thread, writer.close)
+                service.sinks += [writer, log_progress]
+                for companion in service.companions:
+                    await stack.enter_async_context(companion())
                 await stack.enter_async_context(service.runtime)
-                service.sinks, service.ready = [writer, log_progress], True
+                service.ready = True
                 log.info("ready for calls")
                 await asyncio.Event().wait()
         except RingbackError as error:

@@ -1,0 +1,37 @@
+"""How a call left its socket, and what it needs in order to go on over another, perhaps on another server."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from ringback.events import EndReason, Journal, Sink
+from ringback.settings import Verbosity
+from ringback.speak.envelope import Record
+
+
+class Handover(Record):
+    """A call that is being transferred. It holds no number to ring: that comes from the agent's own list."""
+
+    agent: str
+    destination: str
+    began: datetime
+    elapsed: float = 0
+    counts: dict[str, int] = {}  # noqa: RUF012 - pydantic copies a field's default
+    verbosity: Verbosity = "brief"
+    greeted: bool = True
+    messages: tuple[dict[str, Any], ...] = ()  # history
+    speaker: dict[str, Any] = {}  # noqa: RUF012
+    verified: dict[str, Any] = {}  # noqa: RUF012
+    written: dict[str, tuple[str, str]] = {}  # noqa: RUF012 - each write's status and result, by idempotency key
+    outcome: str = ""  # set when the call comes back: busy, no-answer or failed
+
+    def journal(self, call_id: str, sinks: Sequence[Sink], now: datetime) -> Journal:
+        """Two servers' clocks may differ, and the call's must not run backwards."""
+        return Journal(call_id, sinks, self.began, max(self.elapsed, (now - self.began).total_seconds()), self.counts)
+
+
+@dataclass(frozen=True)
+class Ending:
+    reason: EndReason
+    handover: Handover | None = None  # if `transferred`

@@ -1,0 +1,1 @@
+"""Conversation, meeting and dictation, and the tools that switch between them."""
