@@ -73,7 +73,7 @@ class Runtime:
         if scheduler is None:
             scheduler = ThreadScheduler()
             self._exits.callback(scheduler.close)
-        self._scheduler = scheduler
+        self.scheduler = scheduler
         self._cache = models.audio_cache(settings, on_disk=speech and not deterministic)
 
     async def __aenter__(self) -> Self:
@@ -117,7 +117,7 @@ class Runtime:
 
     def backlog_secs(self) -> float:
         """How long jobs that callers wait for have lately stood in the engines' queues."""
-        return 0.0
+        return self.scheduler.backlog_secs()
 
     async def _equip(self, agent: Agent) -> Kit:
         entries = await self._load(partial(read_knowledge, agent.knowledge)) if agent.knowledge else []
@@ -129,7 +129,7 @@ class Runtime:
         memory = await self._memory(agent, entries, identity)
         sounds = await self._load(partial(self._sounds, agent, memory.fixed_sentences()))
         ears = None if self._stand_in else await self._load(partial(self._ears, agent))
-        kit = Kit(agent, self._scheduler, ears, memory, self._chat, tools, sounds, self._settings.voice_debug, identity)
+        kit = Kit(agent, self.scheduler, ears, memory, self._chat, tools, sounds, self._settings.voice_debug, identity)
         if "meeting" in agent.modes:
             kit = replace(kit, embedder=await self._load(partial(models.embedder, self._settings.embedder)))
         if agent.sms and not (self._deterministic or self._stand_in):  # a replay or a chat texts nobody
@@ -171,7 +171,7 @@ class Runtime:
             return await self._exits.enter_async_context(open_service(agent.memory, agent.slug, agent.name))
         embedder = await self._load(partial(models.embedder, self._settings.embedder))
         speakers = Speakers(identity.store, agent.slug) if identity else None
-        return await self._load(partial(EmbeddedMemory, entries, embedder, self._scheduler, agent.name, speakers))
+        return await self._load(partial(EmbeddedMemory, entries, embedder, self.scheduler, agent.name, speakers))
 
     def _sounds(self, agent: Agent, replies: Sequence[str]) -> Sounds:
         voices = (
@@ -198,7 +198,7 @@ class Runtime:
         return ears
 
     async def _load(self, job: Callable[[], T]) -> T:
-        return await self._scheduler.run("load", lambda _: job())
+        return await self.scheduler.run("load", lambda _: job())
 
 
 def _check_routes(entries: Sequence[Entry], tools: Mapping[str, Tool], *, has_chat: bool) -> None:

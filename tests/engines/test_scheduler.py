@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from ringback.engines.scheduler import ThreadScheduler, Urgency
+from ringback.replay.clock import ModelledScheduler, run_virtual
 
 
 def behind_a_running_job(act):
@@ -60,3 +61,28 @@ def test_a_jobs_error_reaches_its_caller_and_frees_the_lane():
         scheduler.close()
 
     asyncio.run(main())
+
+
+def test_the_backlog_rises_while_callers_jobs_queue_and_fades_when_idle():
+    async def main():
+        scheduler = ModelledScheduler({"recognise": 0.5})
+        await scheduler.run("recognise", lambda _: None)
+        assert scheduler.backlog_secs() == pytest.approx(0)
+        await asyncio.gather(*(scheduler.run("recognise", lambda _: None) for _ in range(10)))
+        assert 2.5 < scheduler.backlog_secs() < 4.5
+        await asyncio.sleep(30)
+        assert scheduler.backlog_secs() < 0.25
+
+    run_virtual(main())
+
+
+@pytest.mark.parametrize(("urgency", "counts"), [(Urgency.WAITING, True), (Urgency.SPECULATIVE, False)])
+def test_a_stuck_lane_shows_as_backlog_only_if_a_caller_waits_behind_it(urgency, counts):
+    async def main():
+        scheduler = ModelledScheduler({"recognise": 20})
+        jobs = asyncio.gather(*(scheduler.run("recognise", lambda _: None, urgency) for _ in range(2)))
+        await asyncio.sleep(10)
+        assert (scheduler.backlog_secs() > 2) is counts
+        await jobs
+
+    run_virtual(main())

@@ -3,12 +3,15 @@
 import asyncio
 import heapq
 import itertools
+import math
 import os
 import sys
 import threading
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from enum import IntEnum
 from functools import partial
 from typing import Literal, Protocol, TypeVar, get_args
@@ -23,6 +26,9 @@ Work = Literal["recognise", "recheck", "speak", "embed", "voiceprint", "store", 
 # On a busy core, audio frames and speech go first. A model's own threads inherit from the one that loaded it.
 _NICENESS = {"recognise": 5, "load": 5, "voiceprint": 10, "recheck": 12}
 MOST_WAITING = 256
+_ANSWERING: tuple[Work, ...] = ("recognise", "embed", "speak")  # a turn goes through these, one after another
+_SMOOTHING = 0.25  # the latest job's share of a lane's usual wait
+_FORGETS_S = 10.0  # with no jobs, that wait falls to a third in this time
 
 
 class Urgency(IntEnum):
@@ -42,6 +48,9 @@ class Scheduler(Protocol):
     def backlog(self, work: Work) -> int:
         """How many jobs of that lane are running or waiting."""
 
+    def backlog_secs(self) -> float:
+        """How long a turn has lately stood in the queues. Only `Urgency.WAITING` jobs count."""
+
 
 class LaneScheduler(ABC):
     """The queueing. A subclass says where a job runs once its turn has come."""
@@ -55,6 +64,9 @@ class LaneScheduler(ABC):
     def backlog(self, work: Work) -> int:
         lane = self._lanes[work]
         return lane.busy + sum(not turn.done() for *_, turn in lane.waiting)
+
+    def backlog_secs(self) -> float:
+        return sum(self._lanes[work].delay.secs() for work in _ANSWERING)
 
     @abstractmethod
     def _start(self, work: Work, job: Callable[[Cancelled], T], cancelled: Cancelled) -> asyncio.Future[T]: ...
@@ -76,15 +88,45 @@ class ThreadScheduler(LaneScheduler):
         return asyncio.wrap_future(self._threads[work].submit(job, cancelled))
 
 
+class _Delay:
+    """How long a lane's jobs have lately queued, on the loop's clock."""
+
+    def __init__(self) -> None:
+        self._usual, self._at = 0.0, -math.inf
+        self._queued: list[float] = []  # since when, oldest first
+        self._clock: Callable[[], float] = time.monotonic
+
+    def secs(self) -> float:
+        now, oldest = self._clock(), self._queued[:1]
+        # Jobs behind one that is stuck must show before their turn comes.
+        return max(self._faded(now), _SMOOTHING * (now - oldest[0]) if oldest else 0)
+
+    @contextmanager
+    def measured(self) -> Iterator[None]:
+        self._clock = asyncio.get_running_loop().time
+        self._queued.append(began := self._clock())
+        try:
+            yield
+        finally:
+            self._queued.remove(began)
+            now = self._clock()
+            self._usual, self._at = (1 - _SMOOTHING) * self._faded(now) + _SMOOTHING * (now - began), now
+
+    def _faded(self, now: float) -> float:
+        return self._usual * math.exp(min(self._at - now, 0) / _FORGETS_S)
+
+
 class _Lane:
     def __init__(self) -> None:
         self.waiting: list[tuple[Urgency, int, asyncio.Future[None]]] = []
         self.busy = False
+        self.delay = _Delay()
         self._order = itertools.count()
 
     async def run(self, start: Callable[[Cancelled], asyncio.Future[T]], urgency: Urgency) -> T:
-        if self.busy:
-            await self._wait(urgency)
+        with self.delay.measured() if urgency is Urgency.WAITING else nullcontext():
+            if self.busy:
+                await self._wait(urgency)
         self.busy = True
         cancelled = threading.Event()
         running = start(cancelled.is_set)
