@@ -52,6 +52,14 @@ expect:
   failure: chat
   longest_silence: 0.1
   ended_by: agent
+  silent: yes
+  texted: ticket
+  transfer: workshop
+  mode: meeting
+  transcribed: ticket
+  blocks: 1
+  summary: ticket
+  dictation: ticket
 """
     problems = replay_in_process(write(LOOKUP + wrong)).problems
     keys = [line.split(":")[0].strip() for line in wrong.splitlines()[2:]]

@@ -34,6 +34,7 @@ class Caller:
     def __init__(self, phone: Phone, patience: float) -> None:
         self._phone, self._patience = phone, patience
         self.done: list[Done] = []
+        self._expects_reply = True
 
     async def perform(self, steps: Sequence[Step], clips: Sequence[Clip]) -> None:
         for step, clip in zip(steps, clips, strict=True):
@@ -66,6 +67,7 @@ class Caller:
         loudness = levels.frame_levels(clip.pcm)
         voiced = np.flatnonzero(loudness > levels.peak(loudness) * _VOICED)
         self.done.append(Done(start, start + (int(voiced[-1]) + 1) * FRAME / RATE if len(voiced) else end))
+        self._expects_reply = not step.silent
         await phone.wait(end - start)
 
     async def _agent_finished(self) -> None:
@@ -74,7 +76,7 @@ class Caller:
         def finished() -> bool:
             start, end = (phone.sounds() or [(0.0, 0.0)])[-1]
             replied = end > self._quiet and end - start > _LONGEST_CUE_S
-            patience = self._patience if replied else max(self._patience, _DEAD_AIR_S)
+            patience = self._patience if replied or not self._expects_reply else max(self._patience, _DEAD_AIR_S)
             return phone.now - max(end, self._quiet) >= patience
 
         if not await phone.until(finished, LONGEST_TURN_S) and not phone.ended_by:

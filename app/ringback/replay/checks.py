@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ringback import events as ev
@@ -15,7 +15,8 @@ from ringback.replay.verify import verify
 
 E = TypeVar("E", bound=ev.BaseEvent)
 
-_HEARD_ON_THE_LINE = {"clear", "longest_silence", "ended_by"}  # every other check reads the events
+_HEARD_ON_THE_LINE = {"clear", "longest_silence", "ended_by", "silent"}  # every other check reads the events
+_ROLL_S = 0.5  # a segment's times take in a little of the quiet on each side
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class _Window:
     events: Sequence[ev.Event] | None
     start: float
     end: float
-    silence: float
+    silence: float = 0
 
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events or () if isinstance(event, kind)]
@@ -34,13 +35,41 @@ class _Window:
     def within(self, kind: type[E]) -> list[E]:
         return [event for event in self.all(kind) if self.start <= event.at_ms / 1000 < self.end]
 
+    def before(self, kind: type[E], moment: float) -> list[E]:
+        return [event for event in self.all(kind) if event.at_ms / 1000 < moment]
+
+    def mode_at(self, moment: float) -> ev.Mode:
+        if past := self.before(ev.ModeChanged, moment):
+            return past[-1].mode
+        return next((change.previous for change in self.all(ev.ModeChanged)), "conversation")
+
+    def owes_a_reply(self) -> bool:
+        """A meeting, a dictation or a closed ear owes none, until the caller takes a turn or ends it."""
+        listening = [True, *(change.listening for change in self.before(ev.ListeningChanged, self.start))][-1]
+        return (
+            (listening and self.mode_at(self.start) == "conversation")
+            or any(turn.source != "agent" for turn in self.within(ev.TurnStarted))
+            or any(change.by == "caller" for change in self.within(ev.ModeChanged))
+        )
+
+    def segments(self) -> list[ev.Segment]:
+        """Those spoken in the window too, since recognition may end after the next step has begun."""
+        return [
+            each
+            for each in self.all(ev.Segment)
+            if self.start <= each.at_ms / 1000 < self.end
+            or (each.end_ms / 1000 > self.start + _ROLL_S and each.start_ms / 1000 < self.end - _ROLL_S)
+        ]
+
 
 def differences(fixture: Fixture, done: Sequence[Done], phone: Phone, events: Sequence[ev.Event] | None) -> list[str]:
     """A step's checks cover the time from its start to the next step's. `events` is `None` if they can't be had."""
     problems, silences = [], [0.0]
     ends = [*(step.start for step in done[1:]), math.inf]
     for number, (step, when, end) in enumerate(zip(fixture.steps, done, ends, strict=False), 1):
-        window = _Window(phone, events, when.start, end, _longest_silence(phone, when.quiet, min(end, phone.now)))
+        window = _Window(phone, events, when.start, end)
+        if not step.silent and window.owes_a_reply():
+            window = replace(window, silence=_longest_silence(phone, when.quiet, min(end, phone.now)))
         problems += [f"step {number} ({step.action}): {problem}" for problem in _check(step, window)]
         if step.is_sound or step.type:
             silences.append(window.silence)
@@ -73,6 +102,9 @@ def _check(checks: Checks, window: _Window) -> Iterator[str]:
         yield f"clear: expected none, but got one at {', '.join(clears)}" if clears else "clear: none was sent"
     if checks.longest_silence is not None and window.silence > checks.longest_silence:
         yield f"longest_silence: expected at most {checks.longest_silence:g} s, but got {window.silence:.2f} s"
+    sounds = [began for began, ended in window.phone.sounds() if ended > window.start and began < window.end]
+    if checks.silent is not None and checks.silent == bool(sounds):
+        yield f"silent: the agent made a sound at {sounds[0]:.2f} s" if sounds else "silent: the agent made no sound"
     ended_by = window.phone.ended_by if window.end == math.inf else None
     if checks.ended_by and checks.ended_by != ended_by:
         yield f"ended_by: expected the {checks.ended_by}, but " + (
@@ -81,6 +113,7 @@ def _check(checks: Checks, window: _Window) -> Iterator[str]:
     if window.events is not None:
         yield from _check_words(checks, window)
         yield from _check_events(checks, window)
+        yield from _check_modes(checks, window)
     elif blind := sorted(checks.model_fields_set & set(Checks.model_fields) - _HEARD_ON_THE_LINE):
         yield f"{', '.join(blind)}: can't be checked without the call's events. Set RINGBACK_OPERATOR_TOKEN"
 
@@ -94,9 +127,8 @@ def _check_words(checks: Checks, window: _Window) -> Iterator[str]:
     turn_ids = {turn.turn_id for turn in turns}
     said = " ".join(filter(None, map(spoken.get, items)))
     history = " ".join(receipt.history for receipt in receipts if receipt.turn_id in turn_ids and receipt.history)
-    for key, text in (("said", said), ("history", history)):
-        yield from (f"{key}: {p!r} is not in {text!r}" for p in getattr(checks, key) if not contains(text, p))
-        yield from (f"not_{key}: {p!r} is in {text!r}" for p in getattr(checks, f"not_{key}") if contains(text, p))
+    texted = " ".join(event.text for event in window.within(ev.TextShared))
+    yield from _check_phrases(checks, said=said, history=history, texted=texted)
     heard = [turn.text for turn in turns if turn.source != "agent"]
     for phrase in checks.heard:
         if not any(contains(text, phrase) for text in heard):
@@ -105,15 +137,39 @@ def _check_words(checks: Checks, window: _Window) -> Iterator[str]:
         yield f"turns: expected {checks.turns}, but got {len(heard)}: {heard}"
 
 
+def _check_phrases(checks: Checks, **texts: str) -> Iterator[str]:
+    for key, text in texts.items():
+        yield from (f"{key}: {p!r} is not in {text!r}" for p in getattr(checks, key) if not contains(text, p))
+        yield from (f"not_{key}: {p!r} is in {text!r}" for p in getattr(checks, f"not_{key}", ()) if contains(text, p))
+
+
+def _check_modes(checks: Checks, window: _Window) -> Iterator[str]:
+    if checks.mode and checks.mode != (mode := window.mode_at(window.end)):
+        yield f"mode: expected {checks.mode}, but it was {mode}"
+    blocks = [block.text for block in window.within(ev.MeetingBlock)]
+    if checks.blocks is not None and checks.blocks != len(blocks):
+        yield f"blocks: expected {checks.blocks}, but got {len(blocks)}: {blocks}"
+    summaries = window.before(ev.MeetingSummary, window.end)[-1:]
+    yield from _check_phrases(
+        checks,
+        transcribed=" ".join(segment.text for segment in window.segments()),
+        summary=" ".join(line for last in summaries for line in (*last.points, *last.decisions, *last.actions)),
+        dictation=" ".join(event.text for event in window.within(ev.Dictated)),
+    )
+
+
 def _check_events(checks: Checks, window: _Window) -> Iterator[str]:
     cues = [event.cue for event in window.within(ev.SoundCue)]
     yield from (f"cue: {cue} is not among {cues}" for cue in checks.cue if cue not in cues)
     yield from (f"no_cue: {cue} is among {cues}" for cue in checks.no_cue if cue in cues)
     failed = [event.source for event in window.within(ev.Failure)]
     yield from (f"failure: {source} is not among {failed}" for source in checks.failure if source not in failed)
-    statuses_then = [change.status for change in window.all(ev.IdentityChanged) if change.at_ms / 1000 < window.end]
+    statuses_then = [change.status for change in window.before(ev.IdentityChanged, window.end)]
     if checks.speaker and checks.speaker != (status := ["unknown", *statuses_then][-1]):
         yield f"speaker: expected {checks.speaker}, but they were {status}"
+    rung = [event.destination for event in window.within(ev.Transferred)]
+    if checks.transfer and checks.transfer.casefold() not in map(str.casefold, rung):
+        yield f"transfer: {checks.transfer} is not among {rung}"
     if checks.ran is not None:
         statuses = {result.task_id: result.status for result in window.all(ev.TaskResult)}
         tasks = window.within(ev.TaskStarted)

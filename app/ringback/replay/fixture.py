@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from ringback.engines.scheduler import Work
 from ringback.errors import RingbackError
-from ringback.events import Cue, TaskStatus
+from ringback.events import Cue, Mode, TaskStatus
 from ringback.replay.exchange import Conditions
 from ringback.replay.twilio import CALLER
 from ringback.replay.verify import DEAD_AIR_MS
@@ -47,11 +47,22 @@ class Checks(Section):
     no_cue: Annotated[tuple[Cue, ...], _OneOrMore] = ()
     ran: Annotated[tuple[Ran, ...], _OneOrMore] | None = None
     failure: Annotated[
-        tuple[Literal["recogniser", "memory", "identity", "chat", "tool", "voice", "call"], ...], _OneOrMore
+        tuple[Literal["recogniser", "memory", "identity", "chat", "brain", "tool", "voice", "call"], ...], _OneOrMore
     ] = ()
     longest_silence: Seconds | None = None
     ended_by: Literal["caller", "agent"] | None = None
     speaker: Literal["known", "unknown"] | None = None
+    silent: bool | None = None
+    texted: Phrases = ()
+    transfer: str | None = None
+
+    mode: Mode | None = None
+    transcribed: Phrases = ()
+    not_transcribed: Phrases = ()
+    blocks: int | None = Field(default=None, ge=0)
+    summary: Phrases = ()
+    dictation: Phrases = ()
+    not_dictation: Phrases = ()
 
     @classmethod
     def _expand(cls, written: Any) -> Any:
