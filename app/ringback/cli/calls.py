@@ -1,15 +1,14 @@
 """`ringback calls`: the record of past calls."""
 
-import json
 from collections.abc import Iterator
 from contextlib import closing
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ringback.errors import RingbackError
+from ringback.results.formats import Format
 
 if TYPE_CHECKING:
     from ringback.events import Event
@@ -18,12 +17,7 @@ if TYPE_CHECKING:
 calls = typer.Typer(help="List, read, export and check past calls.", no_args_is_help=True)
 
 Call = Annotated[str, typer.Argument(help="A call's id or the start of it, 'last', or a .jsonl file.")]
-
-
-class Format(StrEnum):
-    jsonl = "jsonl"
-    json = "json"
-    text = "text"
+_FORMATS = "jsonl and json are events, text is the transcript, markdown is minutes, result is what the webhook sends."
 
 
 @calls.command("list")
@@ -59,21 +53,14 @@ def show(call: Call = "last") -> None:
 @calls.command()
 def export(
     call: Call = "last",
-    form: Annotated[Format, typer.Option("--format", help="Events as lines or as an array, or words.")] = Format.jsonl,
+    form: Annotated[Format, typer.Option("--format", help=_FORMATS)] = Format.jsonl,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
 ) -> None:
-    """Write out a call's events or its transcript."""
-    from ringback.replay.transcript import transcript_lines
-    from ringback.store.jsonl import to_lines, write_private
+    """Write out a call's events, transcript, minutes, captions or results."""
+    from ringback.results.export import export
+    from ringback.store.jsonl import write_private
 
-    events = _one_call(call)
-    match form:
-        case Format.jsonl:
-            text = to_lines(events)
-        case Format.json:
-            text = json.dumps([event.model_dump(mode="json") for event in events], indent=2) + "\n"
-        case Format.text:
-            text = "\n".join(transcript_lines(events)) + "\n"
+    text = export(_one_call(call), form)
     if output is None:
         typer.echo(text, nl=False)
         return
@@ -90,14 +77,14 @@ def verify_calls(
     ] = "all",
 ) -> None:
     """Check calls' receipts against the rules, and exit with 1 if one is broken."""
-    from ringback.events import CallEnded
     from ringback.replay.transcript import printable
     from ringback.replay.verify import verify
+    from ringback.results.result import end_reason
 
     breached = False
     for events in _find(call):
         name = printable(events[0].call_id)
-        if call == "all" and not any(isinstance(event, CallEnded) for event in events):
+        if call == "all" and not end_reason(events):
             typer.echo(f"{name}: skipped, as it has not ended")
             continue
         breaches = verify(events)
@@ -113,12 +100,12 @@ def _open_store() -> "Store":
     from ringback.settings import Settings
     from ringback.store.database import FILE_NAME, Store
 
-    data_dir = Settings.load().data_dir
-    if not (data_dir / FILE_NAME).exists():
+    settings = Settings.load()
+    if not (settings.database_url or (settings.data_dir / FILE_NAME).exists()):
         raise RingbackError(
-            f"no calls are stored in {data_dir}. Run this where the server ran, or set RINGBACK_DATA_DIR"
+            f"no calls are stored in {settings.data_dir}. Run this where the server ran, or set RINGBACK_DATA_DIR"
         )
-    return Store.open(data_dir)
+    return Store.of(settings)
 
 
 def _one_call(call: str) -> "list[Event]":

@@ -58,8 +58,11 @@ def _call_rows(events: Sequence[ev.Event]) -> Iterator[_Row]:
     receipts = [event for event in events if isinstance(event, ev.Receipt)]
     spoken = {item.item_id: item for receipt in receipts for item in receipt.spoken}
     waits = {receipt.turn_id: receipt for receipt in receipts if receipt.wait_ms is not None}
+    summaries = {event.start_ms: event for event in events if isinstance(event, ev.MeetingSummary)}
     shown: set[str] = set()
     for event in events:
+        if isinstance(event, ev.MeetingSummary) and event is not summaries[event.start_ms]:
+            continue  # a later one replaces it
         if isinstance(event, ev.SpeechStarted):
             if event.role not in STATUS_ROLES and (receipt := waits.pop(event.turn_id, None)):
                 yield _Row(event.at_ms, "wait", _wait(receipt))
@@ -85,6 +88,8 @@ def _speech(event: ev.SpeechStarted, item: ev.Spoken | None) -> str:
 
 def _describe(event: ev.Event) -> tuple[str, str] | None:
     match event:
+        case ev.CallStarted(direction="outbound"):
+            return "call", f"to {event.caller}, placed by {event.agent}, answered by {event.answered_by or 'unknown'}"
         case ev.CallStarted():
             return "call", f"from {event.caller}, answered by {event.agent}"
         case ev.CallEnded():
@@ -119,4 +124,26 @@ def _describe(event: ev.Event) -> tuple[str, str] | None:
             return "message", ", ".join(filter(None, (event.message, event.name, event.callback)))
         case ev.Failure():
             return "failure", f"{event.source}: {event.cause}"
+        case ev.Transferred():
+            return "call", f"transferring to {event.destination} ({event.reason})"
+        case ev.CallResumed():
+            return "call", f"back from the transfer: {event.outcome}"
+        case ev.RecordingStarted():
+            return "call", "recording started"
+        case ev.TextShared():
+            return "sms" if event.sms else "shared", event.text
+        case ev.ModeChanged():
+            return "mode", f"{event.mode}, set by the {event.by}"
+        case ev.ListeningChanged():
+            return "mode", f"{'listening' if event.listening else 'not listening'}, set by the {event.by}"
+        case ev.Segment():
+            return "caller", f"({event.mode}) {event.text}"
+        case ev.MeetingBlock():
+            return "block", f"{event.start_ms / 1000:.2f} to {event.end_ms / 1000:.2f} ({event.reason})"
+        case ev.MeetingSummary():
+            parts = {"points": event.points, "decisions": event.decisions, "actions": event.actions}
+            listed = " ".join(f"{name.title()}: {' '.join(items)}" for name, items in parts.items() if items)
+            return "summary", f"({event.method}) {listed}"
+        case ev.Dictated():
+            return "result", f"(polished by {event.polished_by}) {event.text}"
     return None

@@ -8,17 +8,22 @@ from typing import get_args
 
 from ringback.events import (
     CallEnded,
+    CallResumed,
     Event,
     Interruption,
+    MeetingBlock,
     Receipt,
+    Segment,
     SpeechStarted,
     Spoken,
     StaleChunkSkipped,
     TaskResult,
     TaskStarted,
+    Transferred,
     TtsSubmitted,
     TurnStarted,
 )
+from ringback.results.result import end_reason, only
 from ringback.speak.envelope import STATUS_ROLES, Envelope, Tag, Tone, text_hash
 
 DEAD_AIR_MS = 3000  # callers take a silence this long for a dropped line
@@ -29,7 +34,7 @@ def verify(events: Sequence[Event]) -> list[str]:
     """One sentence for each rule that one call's events break."""
     if not events:
         return ["the call has no events"]
-    rules = (_unbroken, _envelopes, _nothing_stale, _receipts, _tasks)
+    rules = (_unbroken, _envelopes, _nothing_stale, _receipts, _tasks, _transfers, _modes)
     return list(dict.fromkeys(problem for rule in rules for problem in rule(events)))
 
 
@@ -37,7 +42,7 @@ def _unbroken(events: Sequence[Event]) -> Iterator[str]:
     for before, after in pairwise([0, *(event.seq for event in events)]):
         if after != before + 1:
             yield f"event {after} stands where event {before + 1} should"
-    if not any(isinstance(event, CallEnded) for event in events):
+    if not end_reason(events):
         yield "the call has no call_ended event"
 
 
@@ -83,9 +88,10 @@ def _nothing_stale(events: Sequence[Event]) -> Iterator[str]:
 def _receipts(events: Sequence[Event]) -> Iterator[str]:
     receipts = [event for event in events if isinstance(event, Receipt)]
     counts = Counter(receipt.turn_id for receipt in receipts)
-    for event in events:
-        if isinstance(event, TurnStarted) and counts[event.turn_id] != 1:
-            yield f"turn {event.turn_id} has {counts[event.turn_id]} receipts, not one"
+    turns = [turn.turn_id for turn in only(events, TurnStarted)]
+    for turn_id in turns:
+        if counts[turn_id] != 1 and (counts[turn_id] or turn_id != turns[-1] or not _cut_off(events)):
+            yield f"turn {turn_id} has {counts[turn_id]} receipts, not one"
     for receipt in receipts:
         if receipt.longest_silence_ms >= DEAD_AIR_MS:
             yield f"turn {receipt.turn_id} left the caller in silence for {receipt.longest_silence_ms} ms"
@@ -106,6 +112,36 @@ def _words(text: str) -> list[str]:
 
 def _tasks(events: Sequence[Event]) -> Iterator[str]:
     results = Counter(event.task_id for event in events if isinstance(event, TaskResult))
+    allowed = (0, 1) if _cut_off(events) else (1,)
     for event in events:
-        if isinstance(event, TaskStarted | TaskResult) and results[event.task_id] != 1:
+        if isinstance(event, TaskStarted | TaskResult) and results[event.task_id] not in allowed:
             yield f"task {event.task_id} ({event.tool}) has {results[event.task_id]} results, not one"
+
+
+def _cut_off(events: Sequence[Event]) -> bool:
+    """The server died, so what was under way could not be accounted for."""
+    return end_reason(events) == "cut_off"
+
+
+def _transfers(events: Sequence[Event]) -> Iterator[str]:
+    steps = [event for event in events if isinstance(event, Transferred | CallEnded | CallResumed)]
+    for before, event in pairwise([None, *steps]):
+        match before, event:
+            case (CallEnded(reason="transferred"), CallResumed()) | (Transferred(), CallEnded()):
+                pass
+            case _, CallResumed():
+                yield f"event {event.seq} resumes a call that had not been transferred"
+            case _, CallEnded(reason="transferred"):
+                yield f"event {event.seq} ends the call as transferred, with no transfer"
+
+
+def _modes(events: Sequence[Event]) -> Iterator[str]:
+    blocks = only(events, MeetingBlock)
+    for before, after in pairwise(blocks):
+        if after.start_ms < before.start_ms:
+            yield f"the meeting block at {after.start_ms} ms comes after the one at {before.start_ms} ms"
+    if end_reason(events) not in (None, "cut_off", "failed"):
+        for segment in only(events, Segment):
+            middle = (segment.start_ms + segment.end_ms) / 2
+            if segment.mode == "meeting" and not any(block.start_ms <= middle <= block.end_ms for block in blocks):
+                yield f"the meeting's segment at {segment.start_ms} ms is in no block: {segment.text!r}"

@@ -1,0 +1,1 @@
+"""What a call came to, and the ways in which that reaches the user."""

@@ -1,0 +1,210 @@
+"""What a call came to, worked out from its events. No I/O."""
+
+import textwrap
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import groupby
+from typing import Literal, TypeVar
+
+from ringback import events as ev
+from ringback.memory.wording import moves
+from ringback.speak.envelope import STATUS_ROLES, Record
+
+E = TypeVar("E", bound=ev.BaseEvent)
+
+MOST_REQUESTS = 5  # in a conversation's summary, which is to be taken in at a glance
+LONGEST_QUOTE = 160  # characters
+_UNFLUSHED = (None, "cut_off", "failed")  # any other ending has turned its last segments into a block or a dictation
+
+
+class Line(Record):
+    speaker: Literal["caller", "agent"]
+    text: str  # of the agent's words, only those that were heard
+    start_ms: int
+    end_ms: int
+    mode: ev.Mode = "conversation"
+    interrupted: bool = False
+
+
+class Summary(Record):
+    method: Literal["extractive", "chat"]  # quoted from the call by rule, or written by the chat model
+    points: tuple[str, ...]
+    decisions: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()
+
+
+class Block(Record):
+    text: str
+    start_ms: int
+    end_ms: int
+    finished: bool = True  # else it is put together from segments, and no summary covers it
+
+
+class Dictation(Block):
+    raw: str
+    polished_by: Literal["rule", "chat"] | None
+
+
+class Message(Record):
+    message: str
+    name: str
+    callback: str
+    at_ms: int
+
+
+class CallResult(Record):
+    id: str
+    agent: str
+    caller: str
+    dialled: str
+    direction: ev.Direction
+    started: datetime
+    duration_ms: int
+    end_reason: ev.EndReason | None  # None while it goes on
+    complete: bool  # it has ended, and none of its events is missing
+    transferred_to: str | None
+    recorded: bool
+    summary: Summary
+    messages: tuple[Message, ...]
+    blocks: tuple[Block, ...]
+    dictations: tuple[Dictation, ...]
+    texts: tuple[str, ...]  # shared in writing
+    transcript: tuple[Line, ...]
+
+
+def result_of(events: Sequence[ev.Event]) -> CallResult:
+    """From one call's events in order, of which there is at least one. The call need not have ended."""
+    first, last = events[0], events[-1]
+    started = next(iter(only(events, ev.CallStarted)), None)
+    reason, transfers = end_reason(events), only(events, ev.Transferred)
+    blocks = [Block(**block.model_dump()) for block in only(events, ev.MeetingBlock)]
+    dictations = [Dictation(**dictation.model_dump()) for dictation in only(events, ev.Dictated)]
+    if reason in _UNFLUSHED:
+        blocks += _unfinished(events, "meeting", blocks)
+        for left in _unfinished(events, "dictation", dictations):
+            dictations.append(Dictation(**left.model_dump(), raw=left.text, polished_by=None))
+    return CallResult(
+        id=first.call_id,
+        agent=started.agent if started else "",
+        caller=started.caller if started else "",
+        dialled=started.dialled if started else "",
+        direction=started.direction if started else "inbound",
+        started=first.time - timedelta(milliseconds=first.at_ms),
+        duration_ms=last.at_ms,
+        end_reason=reason,
+        complete=reason is not None and len({event.seq for event in events}) == last.seq,
+        transferred_to=transfers[-1].destination if transfers and reason == "transferred" else None,
+        recorded=bool(only(events, ev.RecordingStarted)),
+        summary=_of_meetings(events) or _of_conversation(events, blocks, dictations),
+        messages=tuple(Message(**taken.model_dump()) for taken in only(events, ev.MessageTaken)),
+        blocks=tuple(blocks),
+        dictations=tuple(dictations),
+        texts=tuple(shared.text for shared in only(events, ev.TextShared)),
+        transcript=tuple(_joined(lines_of(events))),
+    )
+
+
+def only(events: Sequence[ev.Event], kind: type[E]) -> list[E]:
+    return [event for event in events if isinstance(event, kind)]
+
+
+def end_reason(events: Sequence[ev.Event]) -> ev.EndReason | None:
+    """A failed transfer takes an ending back."""
+    last = next((event for event in reversed(events) if isinstance(event, ev.CallEnded | ev.CallResumed)), None)
+    return last.reason if isinstance(last, ev.CallEnded) else None
+
+
+def lines_of(events: Sequence[ev.Event]) -> list[Line]:
+    """Everything said and heard, an utterance or a sentence at a time. Fillers and progress lines are left out."""
+    lines = []
+    for item in (item for receipt in only(events, ev.Receipt) for item in receipt.spoken):
+        if item.heard and item.started_ms is not None and item.envelope.delivery_role not in STATUS_ROLES:
+            start, end, cut = item.started_ms, item.ended_ms or item.started_ms, item.state == "stale"
+            lines.append(Line(speaker="agent", text=item.heard, start_ms=start, end_ms=end, interrupted=cut))
+    for event, text in caller_words(events):
+        timed = isinstance(event, ev.TurnStarted | ev.Segment) and event
+        start = timed.start_ms if timed and timed.start_ms is not None else event.at_ms
+        end = timed.end_ms if timed and timed.end_ms is not None else start
+        mode = event.mode if isinstance(event, ev.Segment) else "conversation"
+        lines.append(Line(speaker="caller", text=text, start_ms=start, end_ms=end, mode=mode))
+    return sorted(lines, key=lambda line: (line.start_ms, line.speaker == "agent"))
+
+
+def caller_words(events: Sequence[ev.Event]) -> Iterator[tuple[ev.Event, str]]:
+    """Each thing that the caller said, once: a turn that got no reply is repeated at the start of the next."""
+    carried = ""
+    for event in events:
+        match event:
+            case ev.Receipt() if event.caller_text:
+                carried = event.caller_text if event.outcome == "interrupted" and not event.history else ""
+            case ev.TurnStarted() if event.source != "agent" and event.text:
+                yield event, event.text.removeprefix(f"{carried} ")
+            case ev.SoundDismissed(verdict="hung_up") | ev.Segment() if event.text:
+                yield event, event.text
+
+
+def _joined(lines: Sequence[Line]) -> Iterator[Line]:
+    for speaker, group in groupby(lines, lambda line: line.speaker):
+        run = list(group)
+        if speaker == "caller":
+            yield from run
+        else:
+            yield run[-1].model_copy(update={"text": " ".join(line.text for line in run), "start_ms": run[0].start_ms})
+
+
+def _unfinished(events: Sequence[ev.Event], mode: ev.Mode, finished: Sequence[Block]) -> list[Block]:
+    """The segments after the last block or dictation, if there are any."""
+    segments = [segment for segment in only(events, ev.Segment) if segment.mode == mode]
+    reached = max((block.end_ms for block in finished), default=-1)
+    left = segments[bisect_right(segments, reached, key=lambda segment: (segment.start_ms + segment.end_ms) // 2) :]
+    if not left:
+        return []
+    text = " ".join(segment.text for segment in left)
+    return [Block(text=text, start_ms=left[0].start_ms, end_ms=left[-1].end_ms, finished=False)]
+
+
+def _of_meetings(events: Sequence[ev.Event]) -> Summary | None:
+    latest = {summary.start_ms: summary for summary in only(events, ev.MeetingSummary)}.values()
+    if not latest:
+        return None
+    return Summary(
+        method="chat" if any(summary.method == "chat" for summary in latest) else "extractive",
+        points=tuple(point for summary in latest for point in summary.points),
+        decisions=tuple(decision for summary in latest for decision in summary.decisions),
+        actions=tuple(action for summary in latest for action in summary.actions),
+    )
+
+
+def _of_conversation(events: Sequence[ev.Event], blocks: Sequence[Block], dictations: Sequence[Dictation]) -> Summary:
+    """What was asked and answered, in the words that were used, and then what was done."""
+    asked = {
+        receipt.caller_text: " ".join(item.heard for item in receipt.spoken if item.envelope.delivery_role == "answer")
+        for receipt in only(events, ev.Receipt)
+        if receipt.history and receipt.caller_text[:1].isalnum() and not moves(receipt.caller_text)
+    }
+    points = [
+        f"Caller: {_quote(text)}" + (f" Agent: {_quote(answer)}" if answer.strip() else "")
+        for text, answer in list(asked.items())[:MOST_REQUESTS]
+    ]
+    if len(asked) > MOST_REQUESTS:
+        points.append(f"The transcript has {len(asked) - MOST_REQUESTS} more.")
+    points += [f"Meeting: {_quote(block.text)}" for block in blocks[:MOST_REQUESTS]]
+    points += [f"Dictated: {_quote(dictation.text)}" for dictation in dictations[:MOST_REQUESTS]]
+    ran = (result.tool for result in only(events, ev.TaskResult) if result.status == "ok")
+    if tools := [tool for tool in dict.fromkeys(ran) if tool not in ("end_call", "take_message", "transfer_call")]:
+        points.append(f"Tools used: {', '.join(tools)}.")
+    for event in events:
+        match event:
+            case ev.MessageTaken():
+                points.append(f"Message{f' from {event.name}' if event.name else ''}: {_quote(event.message)}")
+            case ev.Transferred():
+                points.append(f"Transferred to {event.destination}.")
+            case ev.CallResumed():
+                points.append(f"The transfer did not go through ({event.outcome}).")
+    return Summary(method="extractive", points=tuple(points))
+
+
+def _quote(text: str) -> str:
+    short = textwrap.shorten(text, LONGEST_QUOTE, placeholder="…")
+    return f"“{text[:LONGEST_QUOTE] + short if short == '…' else short}”"  # some scripts have no spaces to cut at
