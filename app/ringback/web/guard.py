@@ -1,13 +1,19 @@
-"""The operator's token."""
+"""The operator's token, and what else the operator's routes share."""
 
+import asyncio
 import hmac
+from collections.abc import Coroutine
+from typing import Any, TypeVar
 
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ringback.settings import Settings
+
+T = TypeVar("T")
 
 
 def is_operator(given: str, settings: Settings) -> bool:
@@ -30,6 +36,18 @@ def operator_only(settings: Settings) -> list[Middleware]:
 
 def error_response(status: int, reason: str) -> Response:
     return JSONResponse({"error": reason}, status)
+
+
+async def while_connected(request: Request, work: Coroutine[Any, Any, T]) -> T | None:
+    """For a request whose body has been read. A client that has gone must not be handed a caller's words."""
+    working, gone = asyncio.create_task(work, name="operator"), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([working, gone], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        working.cancel()
+        gone.cancel()
+        await asyncio.wait([working, gone])
+    return None if working.cancelled() else working.result()
 
 
 def _refusal(headers: Headers, settings: Settings) -> Response | None:

@@ -1,21 +1,29 @@
-"""The operator's routes, under `/api`."""
+"""The operator's routes: those under `/api`, and `/mcp`."""
 
 import asyncio
 from collections.abc import Sequence
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
+from starlette.middleware import Middleware
+from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
-from ringback.errors import explain
+from ringback.errors import RingbackError, explain
+from ringback.results.export import export
+from ringback.results.formats import MEDIA_TYPES, Format
 from ringback.settings import Settings, Verbosity
-from ringback.web.guard import error_response, operator_only
+from ringback.think.tools.tool import ToolError
+from ringback.web.guard import error_response, operator_only, while_connected
 from ringback.web.incoming import read_body
+from ringback.web.mcp_route import McpRoute
 from ringback.web.service import Service
+from ringback.web.switchboard import NotLiveError
 
 MOST_CALLS = 1000  # in one answer: about 200 kB
 _NO_STORE = "The store is not open: see /readyz."
+_ARGUMENTS = TypeAdapter(dict[str, JsonValue])
 
 
 class _Level(BaseModel):
@@ -31,8 +39,12 @@ class Operator:
             Route("/verbosity", self._verbosity, methods=["GET", "POST"]),
             Route("/calls", self._calls),
             Route("/calls/{call_id}/events", self._events),
+            Route("/calls/{call_id}/export", self._export),
+            Route("/calls/{call_id}/commands/{name}", self._command, methods=["POST"]),
+            Route("/live", self._live),
         ]
-        return Mount("/api", routes=routes, middleware=operator_only(self._settings))
+        errors = Middleware(ExceptionMiddleware, {RingbackError: _unavailable})
+        return Mount("/api", routes=routes, middleware=[*operator_only(self._settings), errors])
 
     async def _verbosity(self, request: Request) -> Response:
         if request.method == "POST":
@@ -60,10 +72,45 @@ class Operator:
             else error_response(404, "There is no such call.")
         )
 
+    async def _export(self, request: Request) -> Response:
+        if not (store := self._service.store):
+            return error_response(503, _NO_STORE)
+        try:
+            form = Format(request.query_params.get("format", Format.result))
+        except ValueError:
+            return error_response(400, f"format should be one of {', '.join(Format)}.")
+        if not (events := await asyncio.to_thread(store.events_of, request.path_params["call_id"])):
+            return error_response(404, "There is no such call.")
+        text = await asyncio.to_thread(export, events, form)
+        return Response(text, media_type=MEDIA_TYPES[form], headers={"X-Content-Type-Options": "nosniff"})
+
+    async def _live(self, _: Request) -> Response:
+        return JSONResponse({"calls": await self._service.switchboard.live()})
+
+    async def _command(self, request: Request) -> Response:
+        call_id, name = request.path_params["call_id"], request.path_params["name"]
+        try:
+            arguments = _ARGUMENTS.validate_json(await read_body(request) or b"{}")
+            result = await while_connected(request, self._service.switchboard.command(call_id, name, arguments))
+        except ValidationError as error:
+            return error_response(400, f"The body should be a JSON object of arguments. {explain(error)}")
+        except ToolError as error:
+            return error_response(400, str(error))
+        except NotLiveError as error:
+            return error_response(404, str(error))
+        return JSONResponse({"result": result})
+
+
+async def _unavailable(_: Request, error: Exception) -> Response:
+    return error_response(503, str(error))
+
 
 def _listing(name: str, records: Sequence[BaseModel]) -> Response:
     return JSONResponse({name: [record.model_dump(mode="json") for record in records]})
 
 
 def install(service: Service, settings: Settings) -> list[BaseRoute]:
-    return [Operator(service, settings).mount()]
+    mcp = McpRoute(service)
+    if settings.operator_token:
+        service.companions.append(mcp.loaded)
+    return [Route("/mcp", mcp, middleware=operator_only(settings)), Operator(service, settings).mount()]
