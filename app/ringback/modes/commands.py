@@ -1,0 +1,225 @@
+"""The spoken commands that start, end and ask about a meeting or a dictation. They need no chat model."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from ringback.events import Mode
+from ringback.memory.wording import plain
+from ringback.modes.prose import HAN, STOPS, sentences
+
+Part = Literal["all", "decisions", "actions"]
+
+LONGEST_COMMAND = 400  # characters; of anything longer, only the end is read
+
+_NOISE = (
+    r"um+|uh+|er+m?|oh|ok|okay|all ?right|right|well|so|and|but|now|then|yes|yeah|hi|hello|hey|please|just|actually"
+    r"|thanks|thank you|great|good|everyone|everybody|thats (?:it|all)"
+)
+_ASKING = (
+    r"(?:can|could|would|will) (?:you|we)|(?:can|could|may) i|(?:id|wed|i would|we would) like(?: you)?(?: to)?"
+    r"|(?:i|we) (?:want|need)(?: you)?(?: to)?|i wanna|lets|let us|let me|(?:im|i am) going to|(?:you|we) can"
+    r"|(?:its )?time to|go ahead and|would you mind|i think|quickly"
+)
+_POLITE = (
+    r"please|now|thanks|thank you|for (?:me|us|now|today|a (?:\w+ )?(?:moment|minute|second|bit|while))|again|then"
+)
+_ENTER = r"(?:start|begin|enter|use|open|activate|turn on|(?:switch|go|change|move)(?: back| over)? (?:in)?to|back to)"
+_LEAVE = r"(?:end|stop|finish|close|exit|leave|quit|turn off|get out of|wrap up)"
+_NOTES = r"(?:the |some )?(?:meeting )?(?:minutes|notes)"
+_WRITING = r"(?:an? |the |my |this |some |another )?(?:\w+ )?(?:e ?mail|letter|memo|list|document|report)"
+_ABOUT = r"(?: (?:to|for|about|of|on|during|while|in|with|from|and|so|because) .*)?"
+
+
+def _command(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:(?:{_NOISE}|{_ASKING}) ){{0,8}}(?:{pattern})(?: (?:{_POLITE}|everyone|everybody)){{0,4}}")
+
+
+_REQUESTS: list[tuple[Mode, bool, re.Pattern[str]]] = [
+    (
+        "conversation",
+        True,
+        _command(
+            rf"(?:{_ENTER} |return to )?(?:the )?(?:conversation|normal|chat) mode"
+            r"|(?:(?:(?:go|switch|get) )?back|return|switch) to (?:the |a |our )?(?:normal )?(?:conversation|normal)"
+            rf"|{_LEAVE} (?:of )?(?:the |this |our |my )?(?:meeting|dictation)(?: mode)?(?: here| there)?"
+            rf"|(?:stop|finish|quit) (?:taking {_NOTES}|the (?:minutes|notes)|dictating|note taking)"
+            r"|(?:the |this )?meeting(?:s| is)? (?:over|adjourned|finished)"
+            r"|(?:im|i am|were|we are) (?:done|finished) (?:dictating|with (?:the|this) (?:meeting|dictation))"
+        ),
+    ),
+    (
+        "meeting",
+        True,
+        _command(
+            rf"(?:{_ENTER} )?(?:the )?meeting mode(?: on)?{_ABOUT}"
+            r"|(?:start|begin) (?:an? |the |our |this )?(?:new )?meeting(?: (?:and|about) .*)?"
+            rf"|(?:take|keep|(?:start |begin )?taking) {_NOTES}{_ABOUT}|(?:start|begin) {_NOTES}"
+            r"|(?:minute|transcribe|sit in on|listen in on) (?:this|the|our) (?:meeting|call)"
+        ),
+    ),
+    (
+        "dictation",
+        True,
+        _command(
+            rf"(?:{_ENTER} )?(?:the )?dictation mode(?: on)?{_ABOUT}|(?:{_ENTER} (?:an? |the |my )?(?:new )?)?dictation"
+            rf"|(?:take|do|(?:start |begin )?taking) (?:an? |some |my |this |another )?dictation{_ABOUT}"
+            rf"|(?:dictate|(?:start|begin) dictating)(?: (?:an?|the|my|this|some|something|another)\b.*|{_ABOUT})"
+            rf"|take (?:down )?a (?:letter|memo){_ABOUT}"
+        ),
+    ),
+    (
+        "meeting",
+        False,
+        _command(
+            r"(?:were|we are) (?:(?:about|going) to (?:have|start|begin)|having|starting|in) (?:a|the|our) "
+            r"(?:\w+ )?meeting|(?:the|our) meeting(?:s| is) (?:starting|about to (?:start|begin))"
+            r"|this is a (?:meeting|conference call)|(?:record|listen to) (?:this|our) meeting|listen in|meeting"
+        ),
+    ),
+    (
+        "dictation",
+        False,
+        _command(
+            rf"(?:help me )?(?:write|draft|compose) {_WRITING}{_ABOUT}|(?:write|take|note|jot) (?:this|something) down"
+            r"|(?:take|make) a note|(?:type|transcribe|write down) (?:this|what i say)"
+        ),
+    ),
+]
+_RETRACTED = re.compile(r"\b(?:never ?mind|not (?:yet|now)|no wait|actually no|forget (?:it|that)|later|tomorrow)\b")
+_BARE_EXIT = re.compile(
+    rf"(?:(?:{_NOISE}) ){{0,6}}(?:(?:end|stop|exit) (?:of )?(?:the |this )?meeting|{_LEAVE} (?:the )?meeting mode"
+    rf"|^and meeting|stop taking {_NOTES}|(?:the )?meeting (?:is )?adjourned|(?:go |switch )?back to conversation"
+    r"(?: mode)?|(?:switch to )?conversation mode)(?: (?:please|now|thanks|thank you|everyone)){0,3}"
+)
+_SO_FAR = r"(?: (?:so far|today|until now|up to now|(?:of|from|in) (?:the|this) (?:meeting|call)))*"
+_TELL = (
+    r"(?:(?:read|give|tell|list|repeat|recap|summari[sz]e|remind|review|go over|go through|run through|hear|have|get)"
+    r"(?: me| us)?(?: back| out| of)? |what(?:s| is| are| were| was) |(?:are|were) there |(?:do|did) (?:we|you) have )?"
+    r"(?:(?:all|the|our|an?|any|your|quick|short|brief|main|key|meeting) )*"
+)
+_MINUTES: dict[Part, re.Pattern[str]] = {
+    "decisions": _command(
+        rf"(?:{_TELL}decisions(?: (?:that )?(?:we|weve|we have) made)?|{_TELL}what (?:(?:did|have) we|weve|we"
+        r"|(?:was|has been|have been)) (?:decided?|agreed?(?: on| to)?)|whats been (?:decided|agreed)"
+        rf"|(?:what|which) decisions (?:did we make|have we made|were made|have been made)){_SO_FAR}"
+    ),
+    "actions": _command(
+        rf"(?:(?:{_TELL}|(?:what|which) )(?:action (?:items?|points?|list)|actions|next steps|to ?dos?(?: list)?|tasks"
+        rf"|follow ups)(?: back| do we have| are there)?|{_TELL}who(?:s| is) doing what|who does what){_SO_FAR}"
+    ),
+    "all": _command(
+        rf"(?:{_TELL}(?:summary|recap|minutes|notes|points|decisions and action(?:s| items))"
+        r"(?: back)?(?: to (?:me|us))?"
+        r"|(?:summari[sz]e|recap|sum up)(?: (?:the|this|our) (?:meeting|call|discussion)| that| it| this| everything"
+        r"| what (?:we|weve|we have) (?:said|discussed|covered))?|sum (?:it|that|this) up|catch (?:me|us) up"
+        r"|where are we|what did i miss|what (?:have|did) we (?:cover|discuss|talk)(?:ed)?(?: about)?"
+        rf"|what (?:do (?:we|you|i) have|have (?:we|you|i) got)|read (?:that|it) back){_SO_FAR}"
+    ),
+}
+_NO_LISTENING = _command(
+    r"(?:(?:stop|pause|quit) (?:listening|transcribing)|(?:dont|do not) listen|mute yourself|cover your ears"
+    r"|(?:(?:go|going|(?:take|keep) (?:this|us)|this(?: next)?(?: part| bit)? is|(?:were|we are)(?: going)?) )?"
+    r"off the record)(?: to (?:this|us|me)(?: next)?(?: part| bit)?| here)?"
+)
+
+# Words after which a command is only being spoken of, as in "how to end dictation".
+_GOVERNED = re.compile(
+    r"(?:\b(?:to|the|an?|can|could|will|would|should|must|might|not|cannot|never|\w+n['\u2019]t|\w+['\u2019]ll|say"
+    r"|says|said|saying|phrase|words?|command|i|we|they|he|she|(?:do|if|when|can|could) you"
+    r"|front|back|high|low)[ \"\u201c-]+"
+    r"|如何|怎么|怎样|不要|别|不能|说)$",
+    re.IGNORECASE,
+)
+_LEAD_IN = re.compile(
+    rf"(?:^|(?<=[{STOPS},]))(?:\W*\b(?:ok|okay|all ?right|so|and|now|please|um|uh|(?:can|could|would) you)\b)+\W*$"
+    r"|\bplease\W*$",
+    re.IGNORECASE,
+)
+_CLAUSE_ENDS = re.compile(rf"\s*(?:$|[{STOPS},;\uff0c])|\s+(?:please|thanks|thank you)\b|吧|谢谢", re.IGNORECASE)
+_GOES_ON = re.compile(r"\s+(?:and|then|now)\b|\s+(?-i:[A-Z])", re.IGNORECASE)
+_SENTENCE_ENDED = re.compile(rf"(?:^|[{STOPS}])\W*$")
+_SIMPLIFIED = str.maketrans("結聽寫錄記畢語說話麼樣別謝會議發終輸", "结听写录记毕语说话么样别谢会议发终输")
+_READ_BACK = re.compile(
+    r"\b(?:what (?:do (?:i|we|you) have|have (?:i|we|you) (?:got|said|written|dictated)|did i say) so far"
+    r"|read (?:(?:that|it|this|everything)(?: all)? back|(?:me )?back (?:that|it|everything)"
+    r"|(?:me |back |me back )?what (?:i|we|you)(?: have|.ve got| have got| said))(?: (?:to|for) me)?(?: so far)?)"
+    r"(?: please)?\W*$".replace(" ", r"\W+"),
+    re.IGNORECASE,
+)
+
+
+def mode_request(text: str) -> tuple[Mode, bool] | None:
+    """The mode that a caller asks for, and whether that is plain enough to switch without asking."""
+    found: tuple[Mode, bool] | None = None
+    for words in _readings(text):
+        if asked := next(((mode, sure) for mode, sure, pattern in _REQUESTS if pattern.fullmatch(words)), None):
+            found = found if found and found[1] and not asked[1] else asked
+    if found and found[0] != "conversation" and _RETRACTED.search(plain(sentences(text[-LONGEST_COMMAND:])[-1])):
+        return found[0], False
+    return found
+
+
+def is_bare_exit(text: str) -> bool:
+    """Whether a whole utterance ends a meeting, though it doesn't name the agent."""
+    return len(text) <= LONGEST_COMMAND and bool(_BARE_EXIT.fullmatch(plain(text)))
+
+
+def minutes_request(text: str) -> Part | None:
+    parts = {part for words in _readings(text) for part, pattern in _MINUTES.items() if pattern.fullmatch(words)}
+    return "all" if len(parts) > 1 else next(iter(parts), None)
+
+
+def wants_no_listening(text: str) -> bool:
+    return any(_NO_LISTENING.fullmatch(words) for words in _readings(text))
+
+
+def split_at_end(text: str, phrases: Sequence[str]) -> tuple[str, str] | None:
+    """The text before and after the first end phrase that is said as a command."""
+    folded = text.translate(_SIMPLIFIED)
+    for match in sorted((match for phrase in phrases for match in _spellings(phrase, folded)), key=re.Match.start):
+        start, end = match.span()
+        lead = folded[max(0, start - 40) : start]
+        opens, closes = _SENTENCE_ENDED.search(lead), _CLAUSE_ENDS.match(folded, end)
+        if match.lastgroup == "misheard":
+            if not (opens and closes):
+                continue
+        elif _GOVERNED.search(lead) and not _LEAD_IN.search(lead):
+            continue
+        if closes or (opens and _GOES_ON.match(folded, end)) or re.match(rf"[{HAN}]\s", folded[end - 1 : end + 1]):
+            return _before(text, start), re.sub(r"^\W+", "", text[end:]).strip()
+    return None
+
+
+def split_at_read_back(text: str) -> str | None:
+    """The text before a closing request to hear the dictation."""
+    match = _READ_BACK.search(text, max(0, len(text) - LONGEST_COMMAND))
+    if not match:
+        return None
+    lead = text[max(0, match.start() - 40) : match.start()]
+    if not _LEAD_IN.search(lead) and (_GOVERNED.search(lead) or re.search(r"\b(?:and|you|me|him|her|them) $", lead)):
+        return None
+    return _before(text, match.start())
+
+
+def _readings(text: str) -> list[str]:
+    """Each sentence, and then all as one, since a pause may have put a full stop inside a command."""
+    said = sentences(text[-LONGEST_COMMAND:])
+    clauses = [clause for sentence in said for clause in re.split(r", (?=(?:so|please|can you|could you) )", sentence)]
+    return [plain(reading) for reading in (*clauses, " ".join(said))]
+
+
+def _spellings(phrase: str, text: str) -> Iterator[re.Match[str]]:
+    units = re.findall(rf"[{HAN}]|[^\W{HAN}]+", phrase.translate(_SIMPLIFIED).lower())
+    if not units:
+        return iter(())
+    if units[0] == "end" and len(units) > 1:
+        units[0] = r"(?:end(?:\W+(?:of|the|of the)\b)?|(?P<misheard>and|in|en|n|ends))"
+    edge = rf"[^\W{HAN}]"
+    return re.finditer(rf"(?<!{edge})" + r"\W*".join(units) + rf"(?!{edge})", text, re.IGNORECASE)
+
+
+def _before(text: str, start: int) -> str:
+    """What precedes a command, less the "okay, please" that belongs to it."""
+    lead_in = _LEAD_IN.search(text, max(0, start - 40), start)
+    return text[: lead_in.start() if lead_in else start].rstrip(' ,;-"\u201c\uff0c').strip()
