@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
+from ringback.agent import Agent
 from ringback.events import CallEnded, CallStarted, Journal, Receipt, TurnStarted
 from ringback.handover import Ending
 from ringback.settings import Settings
@@ -43,7 +44,13 @@ class FakeRuntime:
 
     def __init__(self, load=lambda: asyncio.sleep(0)):
         self.load, self.verbosity, self.answered, self.closed = load, "brief", [], False
-        self.calls = {}
+        self.calls, self.backlog, self.agent = {}, 0.0, Agent()
+
+    def backlog_secs(self):
+        return self.backlog
+
+    def agent_for(self, dialled, slug=""):
+        return self.agent
 
     async def __aenter__(self):
         await self.load()

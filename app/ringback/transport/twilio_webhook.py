@@ -15,6 +15,9 @@ APOLOGY = "Sorry, something went wrong on our side. Please call again."
 NOT_READY = "Sorry, we can't take your call just now. Please call again in a minute."
 
 _CALL_SID = re.compile(r"[\w.-]{1,64}", re.ASCII)  # wider than Twilio's own, so that a simulator can name its calls
+# Words for a withheld number, which also arrive spelled out on a keypad: ANONYMOUS is +266696687.
+_WITHHELD = ("anonymous", "unknown", "restricted", "blocked", "unavailable", "private")
+_KEYPAD = str.maketrans("abcdefghijklmnopqrstuvwxyz", "22233344455566677778889999")
 
 
 def is_signed(auth_token: str, signature: str, url: str, form: Mapping[str, str]) -> bool:
@@ -27,6 +30,11 @@ def is_signed(auth_token: str, signature: str, url: str, form: Mapping[str, str]
 
 def is_signed_upgrade(auth_token: str, signature: str, url: str) -> bool:
     return any(is_signed(auth_token, signature, url + slash, {}) for slash in ("", "/"))
+
+
+def is_withheld(caller: str) -> bool:
+    name = caller.casefold().removeprefix("sip:").removeprefix("client:").removeprefix("+").partition("@")[0]
+    return not name.strip("0") or any(name in (word, word.translate(_KEYPAD)) for word in _WITHHELD)
 
 
 def call_info(fields: Mapping[str, str]) -> CallInfo | None:
