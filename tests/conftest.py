@@ -1,5 +1,9 @@
 import os
+from contextlib import closing
 
+import pytest
+
+from postgres import new_database
 from ringback.settings import Settings
 
 _PLAIN = ["PORT", "VERBOSITY", "DATABASE_URL"]
@@ -9,3 +13,23 @@ Settings.model_config["env_file"] = None
 for name in [name for name in os.environ if name.startswith(("RINGBACK_", "TWILIO_", "OTEL_"))] + _PLAIN:
     if name != "RINGBACK_CACHE_DIR":
         os.environ.pop(name, None)
+
+
+@pytest.fixture
+def postgres_url():
+    with new_database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """Runs a test on each database. None stands for SQLite."""
+    return request.getfixturevalue("postgres_url") if request.param == "postgres" else None
+
+
+@pytest.fixture
+def any_store(tmp_path, database_url):
+    from ringback.store.database import Store
+
+    with closing(Store.of(Settings(data_dir=tmp_path, database_url=database_url))) as store:
+        yield store

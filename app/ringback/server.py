@@ -37,7 +37,7 @@ def create_app(agent: Agent | Sequence[Agent] | None = None, settings: Settings 
 def loading_app(runtime: "Runtime", settings: Settings) -> Starlette:
     """Answers at once, while it opens the store and enters `runtime` in the background."""
     service = Service(runtime)
-    loader = Loader(service, settings.data_dir)
+    loader = Loader(service, settings)
     app = Starlette(
         routes=_routes(service, settings), middleware=[Middleware(loader.middleware)], lifespan=loader.lifespan
     )
@@ -55,6 +55,8 @@ def _routes(service: Service, settings: Settings) -> list[BaseRoute]:
         return PlainTextResponse("ok")
 
     async def readyz(_: Request) -> Response:
+        if service.draining:
+            return PlainTextResponse("draining", 503)
         if service.ready:
             return PlainTextResponse("ready")
         return PlainTextResponse(service.failure or "loading the models", 503)

@@ -1,3 +1,4 @@
+import resource
 import stat
 import threading
 from contextlib import closing
@@ -6,10 +7,12 @@ import pytest
 
 from ringback.errors import RingbackError
 from ringback.events import MessageTaken
+from ringback.recording import AudioChunk
 from ringback.store.database import Store
 from ringback.store.jsonl import log_path, read_events
 from ringback.store.writer import BACKLOG, EventWriter
-from web.stand_ins import call_events
+from waiting import eventually
+from web.stand_ins import call_events, make_settings
 
 
 @pytest.fixture
@@ -47,7 +50,7 @@ def test_a_failing_log_is_reported_and_the_store_goes_on(store, tmp_path, caplog
 
 def test_a_failing_store_is_reported_and_the_log_goes_on(tmp_path, caplog):
     class Full:
-        def add(self, batch):
+        def add(self, batch, server, again):
             raise RingbackError("database or disk is full")
 
     write(Full(), tmp_path, call_events())
@@ -55,26 +58,77 @@ def test_a_failing_store_is_reported_and_the_log_goes_on(tmp_path, caplog):
     assert "disk is full" in caplog.text
 
 
-def test_a_stuck_disk_loses_events_and_never_blocks_the_call(tmp_path, caplog):
+def test_a_stuck_store_loses_lesser_events_and_holds_up_neither_the_call_nor_its_log(tmp_path, caplog):
     stuck, freed, saved = threading.Event(), threading.Event(), []
 
     class Stuck:
-        def add(self, batch):
+        def add(self, batch, server, again):
             stuck.set()
             freed.wait(30)
             saved.extend(batch)
 
-    event = call_events()[0]
+    _, event, _, ending = call_events()
     with closing(EventWriter(Stuck(), tmp_path)) as writer:
         writer(event)
         stuck.wait(30)
         for _ in range(BACKLOG + 5):
             writer(event)
+        writer(ending)
+        eventually(lambda: "call_ended" in log_path(tmp_path, "CA1").read_text())
         freed.set()
-    assert len(saved) == 1 + BACKLOG
-    assert caplog.text.count("events are being lost") == 1
+    assert (len(saved), saved[-1]) == (1 + BACKLOG + 1, ending)
+    assert caplog.text.count("too many are waiting for the database") == 1
 
 
 def test_half_a_surrogate_pair_costs_only_itself(store, tmp_path):
     write(store, tmp_path, call_events("CA1", MessageTaken(message="hi \ud83d")))
     assert store.events_of("CA1") == call_events("CA1", MessageTaken(message="hi ?"))
+
+
+def test_a_finished_turn_waits_for_no_batch(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("ringback.store.writer._BATCH_S", 3600)
+    with closing(EventWriter(store, tmp_path)) as writer:
+        for event in call_events()[1:3]:
+            writer(event)
+        eventually(lambda: len(store.events_of("CA1")) == 2)
+
+
+def test_a_commit_whose_answer_was_lost_is_not_saved_twice(any_store, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("ringback.store.writer._RETRY_S", 0.01)
+    add, tries = any_store.add, []
+
+    def unanswered(*args, **kwargs):
+        add(*args, **kwargs)
+        tries.append(1)
+        if len(tries) < 4:
+            raise RingbackError("the connection was lost")
+
+    any_store.add = unanswered
+    with closing(EventWriter(any_store, tmp_path)) as writer:
+        writer.audio(AudioChunk("CA1", 0, b"ab", b"cd"))
+        for event in call_events():
+            writer(event)
+        eventually(lambda: len(tries) >= 4)
+    assert (any_store.events_of("CA1"), len(any_store.audio_of("CA1")[0])) == (call_events(), 2)
+    assert caplog.text.count("can't save") == 1
+
+
+def test_an_event_that_the_database_refuses_holds_up_no_other(postgres_url, tmp_path):
+    events = call_events("CA1", wait_ms=2**40) + call_events("CA2")
+    with closing(Store.of(make_settings(database_url=postgres_url))) as store:
+        write(store, tmp_path, events)
+        assert store.events_of("CA1") + store.events_of("CA2") == events[:2] + events[3:]
+
+
+def test_what_a_full_disk_refused_is_saved_whole_once_there_is_room(store, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("ringback.store.writer._RETRY_S", 0.01)
+    events, limits = call_events(heard="word " * 20_000), resource.getrlimit(resource.RLIMIT_FSIZE)
+    with closing(EventWriter(store, tmp_path)) as writer:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))  # the kernel cuts a write short, then refuses
+        try:
+            for event in events:
+                writer(event)
+            eventually(lambda: caplog.text.count("can't save") == 2)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert store.events_of("CA1") == read_events(log_path(tmp_path, "CA1")) == events

@@ -114,7 +114,7 @@ def erase(
     """Erase a speaker's record, notes, PIN, voiceprint and cached audio."""
     from ringback.engines.models import audio_cache
     from ringback.settings import Settings
-    from ringback.store.jsonl import log_path
+    from ringback.store.retention import erase_calls
 
     settings = Settings.load()
     with _speakers(agent, of_service=True) as speakers:
@@ -124,9 +124,7 @@ def erase(
             raise RingbackError(f"there is no speaker {speaker!r}. `ringback memory list` shows their ids")
         typer.echo(f"Erased {speaker}." if found else f"{speaker} has no record here.")
         if calls:
-            for call_id in call_ids:
-                log_path(settings.data_dir, call_id).unlink(missing_ok=True)
-            speakers.store.delete_calls(call_ids)
+            erase_calls(speakers.store, settings.data_dir, call_ids)
             typer.echo(f"Deleted {_count(len(call_ids), 'call')}.")
         elif call_ids:
             typer.echo(f"Kept {_count(len(call_ids), 'call')}, which --calls deletes.")
@@ -149,11 +147,11 @@ def _speakers(spec: str | None, *, create: bool = False, of_service: bool = Fals
         raise RingbackError(
             f"agent {agent.slug} identifies nobody: add 'identity: {{pin: true}}' to it, or name another with --agent"
         )
-    if not create and not (settings.data_dir / FILE_NAME).exists():
+    if not (create or settings.database_url or (settings.data_dir / FILE_NAME).exists()):
         raise RingbackError(
             f"nothing is stored in {settings.data_dir}. Run this where the server ran, or set RINGBACK_DATA_DIR"
         )
-    with closing(Store.open(settings.data_dir)) as store:
+    with closing(Store.of(settings)) as store:
         yield Speakers(store, agent.slug)
 
 

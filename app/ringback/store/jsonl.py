@@ -3,7 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -31,6 +32,20 @@ def write_private(path: Path, text: str, mode: Literal["w", "a"]) -> None:
     """A new file can be read by this user only."""
     with open(path, mode, encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(text)
+
+
+def append_log(data_dir: Path, events: Sequence[Event]) -> None:
+    """Events of one call, all or none: a full disk must not leave half a line."""
+    path = log_path(data_dir, events[0].call_id)
+    data_dir.mkdir(0o700, parents=True, exist_ok=True)
+    path.parent.mkdir(0o700, exist_ok=True)
+    size = path.stat().st_size if path.exists() else 0
+    try:
+        write_private(path, to_lines(events), "a")
+    except OSError:
+        with suppress(OSError):
+            os.truncate(path, size)
+        raise
 
 
 def read_events(path: Path) -> list[Event]:

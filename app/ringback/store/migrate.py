@@ -7,9 +7,10 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
 from ringback.errors import RingbackError
+from ringback.store.connect import name_of, take_lock
 
 _one_at_a_time = threading.Lock()  # Alembic keeps the running migration in module globals
 
@@ -18,16 +19,22 @@ def migrate(engine: Engine) -> None:
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     scripts = ScriptDirectory.from_config(config)
-    with _one_at_a_time, engine.begin() as connection:
+
+    def is_current(connection: Connection) -> bool:
         found = MigrationContext.configure(connection).get_current_revision()
-        if found == scripts.get_current_head():
-            return
         if found and found not in {script.revision for script in scripts.walk_revisions()}:
             raise RingbackError(
-                f"{engine.url.database} was written by a newer Ringback (schema {found}). "
-                "Upgrade Ringback, or set RINGBACK_DATA_DIR to another folder"
+                f"{name_of(engine)} was written by a newer Ringback (schema {found}). "
+                "Upgrade Ringback, or use another RINGBACK_DATA_DIR or DATABASE_URL"
             )
-        if engine.dialect.name == "sqlite":  # its driver would commit each table alone, and a crash leave half
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        return found == scripts.get_current_head()
+
+    with _one_at_a_time:
+        with engine.connect() as connection:
+            if is_current(connection):
+                return
+        with engine.begin() as connection:
+            take_lock(connection, "migrate")  # also keeps SQLite's driver from committing each table alone
+            if not is_current(connection):  # another server may have got there first
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")

@@ -1,6 +1,30 @@
 """The tables, in types that SQLite and PostgreSQL share. A change here needs a migration in `migrations/versions`."""
 
-from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, ForeignKeyConstraint, Integer, MetaData, Table, Text
+import sqlalchemy
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    TypeDecorator,
+)
+
+
+class Text(TypeDecorator[str]):
+    """PostgreSQL refuses a NUL in text. JSON keeps it, escaped."""
+
+    impl, cache_ok = sqlalchemy.Text, True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value.replace("\0", "\ufffd") if value and dialect.name == "postgresql" else value
+
 
 _ROW_ID = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers rows only in a column typed INTEGER
 
@@ -23,6 +47,9 @@ calls = Table(
     Column("dialled", Text),
     Column("duration_ms", Integer),
     Column("end_reason", Text),
+    Column("direction", Text, nullable=False, server_default="inbound"),
+    Column("server", Text, index=True),  # the process that has the call, until it ends
+    Column("changed", DateTime),  # when it last started, resumed or ended
 )
 
 events = Table(
@@ -47,6 +74,15 @@ receipts = Table(
     Column("heard", Text, nullable=False),
     Column("wait_ms", Integer),
     Column("longest_silence_ms", Integer, nullable=False),
+)
+
+audio = Table(
+    "audio",
+    metadata,
+    Column("call_id", Text, ForeignKey("calls.id", ondelete="CASCADE"), primary_key=True),
+    Column("start", BigInteger, primary_key=True),
+    Column("caller", LargeBinary, nullable=False),
+    Column("agent", LargeBinary, nullable=False),
 )
 
 speakers = Table(
@@ -80,4 +116,33 @@ tries = Table(
     Column("id", _ROW_ID, primary_key=True),
     Column("target", Text, nullable=False, index=True),  # a digest of what was tried, which need not exist
     Column("at", DateTime, nullable=False),  # UTC
+)
+
+# The rest is how servers talk to each other. Their times are seconds since 1970.
+shared = Table(
+    "shared",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("written", Double, nullable=False),
+    Column("expires", Double, nullable=False, index=True),
+)
+
+servers = Table(
+    "servers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("beat", Double, nullable=False),  # changes for as long as the process lives
+    Column("calls", Text, nullable=False, server_default="[]"),  # its live calls, as JSON
+)
+
+commands = Table(
+    "commands",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("server", Text, nullable=False, index=True),  # that is to run it
+    Column("sent", Double, nullable=False),
+    Column("request", Text, nullable=False),
+    Column("taken", Double),
+    Column("reply", Text),
 )

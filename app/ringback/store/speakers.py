@@ -1,6 +1,7 @@
 """One agent's speakers and their notes. Every method blocks, and every query names the agent and the speaker."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select, update
@@ -8,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select, 
 from ringback.errors import RingbackError
 from ringback.memory.protocol import NoteKind
 from ringback.store.database import Store
+from ringback.store.retention import tell_erased
 from ringback.store.schema import notes, speakers
 
 MOST_NOTES = 100  # for one speaker, besides summaries: all are searched on each of their turns
@@ -58,7 +60,7 @@ class Speakers:
 
     def save(self, changes: Iterable[tuple[Person, Iterable[Note]]]) -> None:
         """Add or update, all or nothing. What a `Person` leaves as None stays as it is."""
-        with self.store.transaction() as db:
+        with self._changing() as db:
             for person, new in changes:
                 if not self._update(db, person):
                     db.execute(insert(speakers).values(agent=self.agent, **asdict(person)))
@@ -67,16 +69,22 @@ class Speakers:
 
     def amend(self, person: Person, new: Iterable[Note] = ()) -> bool:
         """False for a speaker who has been erased meanwhile, whom this must not bring back."""
-        with self.store.transaction() as db:
+        with self._changing() as db:
             if found := self._update(db, person):
                 self._add(db, person.id, new)
             return found
 
     def erase(self, speaker: str) -> bool:
-        with self.store.transaction() as db:
+        with self._changing() as db:
             found = db.execute(delete(speakers).where(self._is(speaker))).rowcount > 0
+        if found:
+            tell_erased(self.store, "speaker", [speaker])
         self.store.scrub()
         return found
+
+    def _changing(self) -> AbstractContextManager[Connection]:
+        """One at a time on all servers, since the limits are counted before the commit."""
+        return self.store.transaction(lock=f"speakers {self.agent}")
 
     def _is(self, speaker: str) -> ColumnElement[bool]:
         return and_(speakers.c.agent == self.agent, speakers.c.id == speaker)

@@ -17,8 +17,8 @@ def spend_try(store: Store, targets: Sequence[str], now: datetime) -> list[int]:
     """Before the check, so that hanging up saves nothing. Empty if one of `targets` has no tries left."""
     now = now.astimezone(UTC).replace(tzinfo=None)
     digests = [hashlib.sha256(target.encode(errors="replace")).hexdigest() for target in targets]
-    with store.transaction() as db:
-        db.execute(delete(tries).where(tries.c.at <= now - max(LIMITS)))  # a write, which makes other calls queue
+    with store.transaction(lock="tries") as db:
+        db.execute(delete(tries).where(tries.c.at <= now - max(LIMITS)))
         for digest in digests:
             for within, most in LIMITS.items():
                 if (

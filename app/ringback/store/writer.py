@@ -1,68 +1,146 @@
-"""The sink that saves events without ever making a call wait."""
+"""The sinks that save events and audio without ever making a call wait."""
 
 import json
 import logging
-import queue
 import threading
-from collections.abc import Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from ringback.errors import RingbackError
 from ringback.events import Event, parse_event
-from ringback.store.database import Store
-from ringback.store.jsonl import log_path, to_lines, write_private
+from ringback.recording import AudioChunk
+from ringback.store.database import RefusedError, Store
+from ringback.store.jsonl import append_log
+from ringback.store.outage import Outage
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 BACKLOG = 10_000  # events: several hundred turns, in some tens of megabytes
-_BATCH_S = 0.25  # the most that a killed process loses; saving no more often leaves the interpreter to the calls
+AUDIO_BACKLOG = 4_000  # seconds of all calls together, in 64 MB
+# What a call is read back from is saved at once, and has room in the backlog when the rest has none.
+_VITAL = frozenset({
+    "call_started", "call_resumed", "call_ended", "receipt", "message_taken", "segment", "meeting_block",
+    "meeting_summary", "dictation",
+})  # fmt: skip
+_BATCH_S = 0.25  # saving the rest no more often leaves the interpreter to the calls
+_BATCH = 500  # so that a backlog is saved in short transactions
+_RETRY_S = 1.0
 _FLUSH_DEADLINE_S = 10.0  # within the 30 s that most platforms allow between SIGTERM and SIGKILL
 
 
 class EventWriter:
-    """A `Sink`. Its thread saves to the store and to each call's log; if one of them fails, the other goes on."""
+    """A `Sink`. It saves to the store and to each call's log; if one of them fails or hangs, the other goes on."""
 
-    def __init__(self, store: Store, data_dir: Path) -> None:
-        self._store, self._data_dir = store, data_dir
-        self._queue: queue.Queue[Event] = queue.Queue(BACKLOG)
-        self._overflowing = False
-        self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="event-writer", daemon=True)
-        self._thread.start()
+    def __init__(self, store: Store, data_dir: Path, server: str | None = None) -> None:
+        self._store, self._data_dir, self._server = store, data_dir, server
+        self._logs: _Backlog[Event] = _Backlog(f"the logs in {data_dir}", self._append, lambda event: event.call_id)
+        self._rows: _Backlog[Event | AudioChunk] = _Backlog("the database", self._insert, lambda _: None)
 
     def __call__(self, event: Event) -> None:
-        try:
-            self._queue.put_nowait(event)
-            self._overflowing = False
-        except queue.Full:
-            if not self._overflowing:
-                log.error("events are being lost: the disk under %s is not keeping up", self._data_dir)
-            self._overflowing = True
+        vital = event.type in _VITAL
+        for backlog in (self._logs, self._rows):
+            backlog.put(event, BACKLOG * (1 + vital), at_once=vital)
+
+    def audio(self, chunk: AudioChunk) -> None:
+        """An `AudioSink`."""
+        self._rows.put(chunk, AUDIO_BACKLOG)
 
     def close(self) -> None:
         """Blocks until what is queued has been saved."""
-        self._closing.set()
-        self._thread.join(_FLUSH_DEADLINE_S)
-        if self._thread.is_alive():
-            log.error("gave up waiting for the disk under %s: the last events are lost", self._data_dir)
+        deadline = time.monotonic() + _FLUSH_DEADLINE_S
+        for backlog in (self._logs, self._rows):
+            backlog.close(deadline)
+
+    def _append(self, batch: Sequence[Event], again: bool) -> None:
+        append_log(self._data_dir, [_encodable(event) for event in batch])
+
+    def _insert(self, batch: Sequence[Event | AudioChunk], again: bool) -> None:
+        if chunks := [item for item in batch if isinstance(item, AudioChunk)]:
+            self._store.add_audio(chunks, self._server)
+        if events := [_encodable(item) for item in batch if not isinstance(item, AudioChunk)]:
+            self._store.add(events, self._server, again=again)
+
+
+class _Backlog(Generic[T]):
+    """A thread that saves in order, and keeps what it couldn't save until it can."""
+
+    def __init__(self, place: str, save: Callable[[Sequence[T], bool], None], group: Callable[[T], object]) -> None:
+        """`save` gets items of one `group`, and is told whether an earlier try at them may have worked."""
+        self._place, self._save, self._group = place, save, group
+        self._queue: deque[T] = deque()
+        self._unsaved: dict[object, list[T]] = {}
+        self._outage, self._lost = Outage(f"save to {place}"), 0
+        self._waiting, self._urgent, self._closing = threading.Event(), threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="event-writer", daemon=True)
+        self._thread.start()
+
+    def put(self, item: T, room: int, *, at_once: bool = False) -> None:
+        if len(self._queue) >= room:
+            if not self._lost:
+                log.error("events are being lost: too many are waiting for %s", self._place)
+            self._lost += 1
+            return
+        if self._lost and not self._queue:
+            log.warning("%d events or seconds of audio never reached %s", self._lost, self._place)
+            self._lost = 0
+        self._queue.append(item)
+        self._waiting.set()
+        if at_once:
+            self._urgent.set()
+
+    def close(self, deadline: float) -> None:
+        for signal in (self._closing, self._urgent, self._waiting):
+            signal.set()
+        self._thread.join(max(0, deadline - time.monotonic()))
+        if self._queue or self._unsaved:
+            log.error("gave up waiting for %s: the last events are not there", self._place)
 
     def _run(self) -> None:
-        last = False
-        while not last:
-            last = self._closing.wait(_BATCH_S)
-            if batch := [self._queue.get_nowait() for _ in range(self._queue.qsize())]:
-                for save in (self._append_logs, self._store.add):
-                    try:
-                        save([_encodable(event) for event in batch])
-                    except Exception as error:
-                        foreseen = isinstance(error, OSError | RingbackError)
-                        log.error("can't save %d events: %s", len(batch), error, exc_info=not foreseen)
+        while True:
+            self._urgent.clear()
+            self._waiting.clear()
+            last = self._closing.is_set()
+            try:
+                self._drain()
+            except (OSError, RingbackError) as error:
+                self._outage.failed(error)
+                self._closing.wait(_RETRY_S)
+            else:
+                if not self._closing.is_set():
+                    self._waiting.wait()
+                    self._urgent.wait(_BATCH_S)
+            if last:
+                return
 
-    def _append_logs(self, batch: Sequence[Event]) -> None:
-        for call_id in {event.call_id for event in batch}:
-            path = log_path(self._data_dir, call_id)
-            path.parent.mkdir(0o700, exist_ok=True)
-            write_private(path, to_lines(event for event in batch if event.call_id == call_id), "a")
+    def _drain(self) -> None:
+        again = bool(self._unsaved)
+        while self._unsaved or self._queue:
+            for _ in range(0 if self._unsaved else min(_BATCH, len(self._queue))):
+                item = self._queue.popleft()
+                self._unsaved.setdefault(self._group(item), []).append(item)
+            for group in list(self._unsaved):
+                self._save_what_fits(self._unsaved[group], again)
+                del self._unsaved[group]
+            self._outage.worked()
+            again = False
+
+    def _save_what_fits(self, batch: Sequence[T], again: bool) -> None:
+        """An item that can never be saved must not hold up the rest."""
+        try:
+            self._save(batch, again)
+        except Exception as error:
+            if isinstance(error, OSError | RingbackError) and not isinstance(error, RefusedError):
+                raise
+            if len(batch) == 1:
+                log.error("an event is not fit for %s", self._place, exc_info=error)
+                return
+            for item in batch:
+                self._save_what_fits([item], True)
 
 
 def _encodable(event: Event) -> Event:

@@ -2,10 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -14,11 +13,15 @@ from ringback.errors import RingbackError
 from ringback.events import CallEnded, Event, Receipt, Sink
 from ringback.handover import Ending, Handover
 from ringback.recording import AudioSink
+from ringback.settings import Settings
 from ringback.store.database import Store
+from ringback.store.link import Link
+from ringback.store.servers import Presence
 from ringback.store.writer import EventWriter
 from ringback.transport.line import CallInfo, Line
 from ringback.web.shared import SharedState
 from ringback.web.switchboard import Switchboard
+from ringback.web.upkeep import Upkeep
 
 if TYPE_CHECKING:
     from ringback.runtime import Runtime
@@ -53,8 +56,8 @@ class Service:
 class Loader:
     """One task opens and holds the store and the runtime, since a tool must be closed by the task that opened it."""
 
-    def __init__(self, service: Service, data_dir: Path) -> None:
-        self._service, self._data_dir = service, data_dir
+    def __init__(self, service: Service, settings: Settings) -> None:
+        self._service, self._settings = service, settings
         self._task: asyncio.Task[None] | None = None
 
     @asynccontextmanager
@@ -82,16 +85,22 @@ class Loader:
         return self._task
 
     async def _run(self) -> None:
-        service = self._service
+        service, settings = self._service, self._settings
         try:
             async with AsyncExitStack() as stack:
-                service.store = await asyncio.to_thread(Store.open, self._data_dir)
+                service.store = await asyncio.to_thread(Store.of, settings)
                 stack.callback(service.store.close)
-                writer = EventWriter(service.store, self._data_dir)
+                presence = await asyncio.to_thread(Presence, service.store, settings.data_dir)
+                stack.callback(presence.close)
+                link = stack.enter_context(closing(Link(service.store)))
+                writer = EventWriter(service.store, settings.data_dir, presence.id)
                 stack.push_async_callback(asyncio.to_thread, writer.close)
-                service.sinks += [writer, log_progress]
+                stack.enter_context(self._wired(link, writer))
                 for companion in service.companions:
                     await stack.enter_async_context(companion())
+                listeners = [sink for sink in service.sinks if sink is not writer]
+                upkeep = Upkeep(link, presence, service.shared, service.switchboard, listeners, settings)
+                await stack.enter_async_context(upkeep.running())
                 await stack.enter_async_context(service.runtime)
                 service.ready = True
                 log.info("ready for calls")
@@ -104,6 +113,18 @@ class Loader:
             service.failure = f"starting failed with {type(error).__name__}: {error}"
         finally:
             service.ready = False
+
+    @contextmanager
+    def _wired(self, link: Link, writer: EventWriter) -> Iterator[None]:
+        service = self._service
+        sinks: list[Sink] = [writer, log_progress, service.switchboard.notice]
+        service.sinks += sinks
+        service.audio, service.shared.link = writer.audio, link
+        try:
+            yield
+        finally:
+            service.sinks[:] = [sink for sink in service.sinks if sink not in sinks]
+            service.audio = service.shared.link = None
 
 
 def log_progress(event: Event) -> None:

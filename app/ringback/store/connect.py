@@ -1,0 +1,82 @@
+"""What differs between SQLite and PostgreSQL."""
+
+import sqlite3
+import time
+import zlib
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.event import listen
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from ringback.errors import RingbackError
+
+_URL_FORM = "DATABASE_URL should look like postgresql://user:password@host/name, with any @ in the password as %40"
+_BUSY_S = 5.0  # as long as SQLite waits for its other locks
+
+
+def sqlite_engine(path: Path) -> Engine:
+    # Parameters are hidden because errors are logged, and they hold what callers said.
+    engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
+    listen(engine, "connect", _configure_sqlite)
+    return engine
+
+
+def postgres_engine(address: str) -> Engine:
+    try:
+        url = make_url(address.strip())
+    except (ArgumentError, ValueError):
+        raise RingbackError(_URL_FORM) from None  # the parser's own message quotes the address
+    # After a stray @, the rest of the password would pass for the host or the name, which errors show.
+    if url.get_backend_name() not in {"postgres", "postgresql"} or "@" in f"{url.host}{url.database}":
+        raise RingbackError(_URL_FORM)
+    try:
+        from ringback.store.postgres import open_engine
+    except ImportError:
+        raise RingbackError(
+            "DATABASE_URL needs the postgres extra: run pip install '.[postgres]' in Ringback's folder, or unset it"
+        ) from None
+    return open_engine(url.set(drivername="postgresql+psycopg"))
+
+
+def name_of(engine: Engine) -> str:
+    """For messages, so with no password."""
+    url = engine.url
+    if engine.dialect.name == "sqlite":
+        return str(url.database)
+    return f"PostgreSQL at {url.host or 'this machine'}{f':{url.port}' if url.port else ''}/{url.database or ''}"
+
+
+def cause_of(error: Exception) -> str:
+    """Only the first line, since PostgreSQL goes on to quote the row."""
+    return str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
+
+
+def take_lock(db: Connection, name: str) -> None:
+    """The first step of a transaction that must be the only one with that name, on any server."""
+    if db.dialect.name == "sqlite":
+        db.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        db.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"ringback {name}".encode()))))
+
+
+def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that has the `on_conflict_…` methods, and a `rowcount` that says whether it wrote."""
+    statement = sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+    return statement.execution_options(preserve_rowcount=True)
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # With a write-ahead log, `ringback calls` can read while the server writes, and a commit needs no disk flush.
+    deadline = time.monotonic() + _BUSY_S
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:  # of two processes that open a new file, one is refused at once
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    for pragma in ("synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,52 @@
+"""The store as the event loop may use it while a caller waits: briefly, or not at all."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from ringback.errors import RingbackError
+from ringback.store.database import Store
+from ringback.store.outage import Outage
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+DEADLINE_S = 1.0  # a hundred times what these requests take, and still a short wait for a greeting
+_THREADS = 4
+
+
+class Link:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._threads = ThreadPoolExecutor(_THREADS, "store")  # not the loop's own, which a hang would use up
+        self._overdue: Future[Any] | None = None
+        self._outage = Outage("reach the database")
+
+    async def run(self, job: Callable[Concatenate[Store, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Raises `RingbackError`, and does so at once while an earlier job hangs. A late job may still take effect."""
+        try:
+            if self._overdue and not self._overdue.done():
+                raise RingbackError("the database is not answering")
+            result = await self._in_time(partial(job, self.store, *args, **kwargs))
+        except RingbackError as error:
+            self._outage.failed(error)
+            raise
+        self._outage.worked()
+        return result
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _in_time(self, job: Callable[[], T]) -> T:
+        running = self._threads.submit(job)
+        try:
+            async with asyncio.timeout(DEADLINE_S):
+                return await asyncio.wrap_future(running)
+        except TimeoutError:
+            if running.done() and not running.cancelled():  # it was this process that stalled
+                return running.result()
+            if running.running():
+                self._overdue = running
+            raise RingbackError(f"the database did not answer in {DEADLINE_S:g} s") from None

@@ -1,0 +1,27 @@
+"""Logs a fault when it begins and when it ends, however often it is met between."""
+
+import logging
+import time
+
+from ringback.errors import RingbackError
+
+log = logging.getLogger(__name__)
+
+_SETTLED_S = 15.0  # on a full disk, reads work between the writes that fail
+
+
+class Outage:
+    def __init__(self, doing: str) -> None:
+        self._doing = doing
+        self._last_failure: float | None = None
+
+    def failed(self, error: Exception) -> None:
+        if self._last_failure is None:
+            foreseen = isinstance(error, OSError | RingbackError)
+            log.error("can't %s: %s", self._doing, error if foreseen else "", exc_info=None if foreseen else error)
+        self._last_failure = time.monotonic()
+
+    def worked(self) -> None:
+        if self._last_failure is not None and time.monotonic() - self._last_failure > _SETTLED_S:
+            log.warning("can %s again", self._doing)
+            self._last_failure = None

@@ -1,0 +1,132 @@
+"""Which servers are alive, and what becomes of a dead one's calls. Everything here blocks."""
+
+import secrets
+import time
+from contextlib import suppress
+from datetime import UTC
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlalchemy import delete, select, union, update
+
+from ringback.errors import RingbackError
+from ringback.events import CallEnded
+from ringback.store.connect import upsert
+from ringback.store.database import Store, add_events
+from ringback.store.jsonl import append_log, log_path, read_events
+from ringback.store.schema import calls, commands, servers
+
+SILENCE_S = 30.0  # six beats, and twice the time in which a server gives up on a hung connection
+
+
+class Presence:
+    """This process among the others that use the store.
+
+    One with the same data folder is alive while it holds its lock file. Any other is alive while its beat changes.
+    Silence is timed on this machine's clock, and only while this machine has the database, so that neither a wrong
+    clock nor an outage makes servers give each other up.
+    """
+
+    def __init__(self, store: Store, data_dir: Path) -> None:
+        self.id = secrets.token_hex(8)
+        self.alone = not store.networked
+        self._store, self._data_dir = store, data_dir
+        self._heard: dict[str, tuple[float | None, float]] = {}  # each server's last beat, and since when
+        self._looked = 0.0
+        self._lock = FileLock(self._lock_file(self.id), mode=0o600, thread_local=False)
+        try:
+            data_dir.mkdir(0o700, parents=True, exist_ok=True)
+            self._lock_file(self.id).parent.mkdir(0o700, exist_ok=True)
+            self._lock.acquire(0)
+        except OSError as error:
+            raise RingbackError(
+                f"can't write in {data_dir}: {error.strerror}. Set RINGBACK_DATA_DIR to another folder"
+            ) from error
+        self._beat()
+
+    def close(self) -> None:
+        self._lock.release()
+        with suppress(OSError):
+            self._lock_file(self.id).unlink()
+
+    def sign_off(self, store: Store) -> None:
+        _strike_off(store, self.id)
+
+    def find_dead(self, store: Store) -> list[str]:
+        """Beats, too."""
+        looked, self._looked = self._looked, 0.0
+        if store.networked:
+            self._beat()
+        owners = union(select(calls.c.server).where(calls.c.server.is_not(None)), select(servers.c.id))
+        with store.transaction() as db:
+            others = set(db.scalars(owners)) - {self.id}
+            beats = {row.id: row.beat for row in db.execute(select(servers.c.id, servers.c.beat))} if others else {}
+        now = self._looked = time.monotonic()
+        heard = self._heard if looked and now - looked < SILENCE_S / 2 else {}
+        self._heard = {
+            other: heard[other] if other in heard and heard[other][0] == beats.get(other) else (beats.get(other), now)
+            for other in others
+        }
+        dead = [other for other in others if self._is_dead(other, now - self._heard[other][1])]
+        self.alone = not store.networked and len(dead) == len(others)
+        return dead
+
+    def bury(self, server: str) -> list[CallEnded]:
+        """End a dead server's calls. Of all the servers that try, one gets each event."""
+        with self._store.transaction() as db:
+            call_ids = db.scalars(select(calls.c.id).where(calls.c.server == server)).all()
+        endings = []
+        for call_id in call_ids:
+            try:
+                endings += self._cut_off(call_id, server)
+            except RingbackError:
+                if not endings:
+                    raise
+                return endings  # these must be announced; the rest are found again next time
+        with suppress(RingbackError, OSError):
+            _strike_off(self._store, server)
+            self._lock_file(server).unlink(missing_ok=True)
+        return endings
+
+    def _cut_off(self, call_id: str, server: str) -> list[CallEnded]:
+        logged = []
+        with suppress(RingbackError):
+            logged = read_events(log_path(self._data_dir, call_id))
+        if logged:  # the log may have what the database never got
+            self._store.add(logged, again=True)
+        last = next(reversed(self._store.events_of(call_id)), None)
+        with self._store.transaction() as db:
+            ours = update(calls).where(calls.c.id == call_id, calls.c.server == server).values(server=None)
+            if not (started := db.scalar(ours.returning(calls.c.started))):
+                return []
+            last = last or CallEnded(reason="cut_off", time=started.replace(tzinfo=UTC))
+            ending = CallEnded(reason="cut_off", call_id=call_id, seq=last.seq + 1, time=last.time, at_ms=last.at_ms)
+            add_events(db, [ending], None)
+        if logged:
+            with suppress(OSError):
+                append_log(self._data_dir, [ending])
+        return [ending]
+
+    def _beat(self) -> None:
+        with self._store.transaction() as db:
+            beat = {"beat": time.time()}
+            adding = upsert(db, servers).values(id=self.id, **beat)
+            db.execute(adding.on_conflict_do_update(index_elements=["id"], set_=beat))
+
+    def _is_dead(self, server: str, silent_s: float) -> bool:
+        if not self._lock_file(server).exists():
+            return not self._store.networked or silent_s >= SILENCE_S
+        try:
+            with FileLock(self._lock_file(server), timeout=0, mode=0o600):
+                return True
+        except Timeout:
+            return False
+
+    def _lock_file(self, server: str) -> Path:
+        return self._data_dir / "servers" / f"{server}.lock"
+
+
+def _strike_off(store: Store, server: str) -> None:
+    with store.transaction() as db:
+        db.execute(delete(commands).where(commands.c.server == server, commands.c.reply.is_(None)))
+        db.execute(delete(servers).where(servers.c.id == server))

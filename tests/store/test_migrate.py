@@ -1,0 +1,84 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from ringback.events import MessageTaken
+from ringback.recording import AudioChunk
+from ringback.store.database import FILE_NAME, Store
+from ringback.store.jsonl import append_log
+from ringback.store.schema import metadata
+from ringback.store.servers import Presence
+from ringback.store.speakers import Note, Person, Speakers
+from web.stand_ins import call_events
+
+# Each says when it is ready, and both go on together. A migration takes long enough for them to meet.
+OPENER = """
+import sys, time
+from alembic import command
+from ringback.settings import Settings
+from ringback.store.database import Store
+upgrade = command.upgrade
+command.upgrade = lambda *args: (print("migrating"), time.sleep(0.5), upgrade(*args))
+settings = Settings(_env_file=None, data_dir=sys.argv[1], database_url=sys.argv[2] or None)
+input("ready\\n")
+Store.of(settings).close()
+"""
+
+
+@pytest.fixture
+def released(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.executescript(Path(__file__).with_name("schema-0002.sql").read_text())
+        yield db
+
+
+def test_the_migrations_build_the_tables_of_the_schema(any_store):
+    with any_store.transaction() as db:
+        assert compare_metadata(MigrationContext.configure(db), metadata) == []
+
+
+def test_a_database_of_the_second_schema_opens_whole_and_gains_recordings(released, tmp_path):
+    with closing(Store.open(tmp_path)) as store:
+        assert store.events_of("CA1") == call_events("CA1", MessageTaken(message="Ring me"))
+        summaries = [(call.id, call.direction, call.end_reason, call.turns) for call in store.recent(5)]
+        assert summaries == [("CA2", "inbound", None, 1), ("CA1", "inbound", "caller_hung_up", 1)]
+        assert Speakers(store, "shop").notes("ann") == [Note("fact", "Red.")]
+        store.add_audio([AudioChunk("CA1", 0, b"a", b"b")])
+        assert store.audio_of("CA1")
+
+
+def test_a_call_left_open_before_the_upgrade_is_cut_off(released, tmp_path):
+    append_log(tmp_path, call_events("CA2", day=2)[:-1])
+    with closing(Store.open(tmp_path)) as store, closing(Presence(store, tmp_path)) as presence:
+        [dead] = presence.find_dead(store)
+        [ending] = presence.bury(dead)
+        assert store.events_of("CA2") == [*call_events("CA2", day=2)[:-1], ending]
+
+
+def test_a_database_of_the_first_schema_opens_whole_and_gains_speakers(released, tmp_path):
+    released.executescript("""
+        DROP TABLE notes; DROP TABLE speakers; DROP TABLE tries; UPDATE alembic_version SET version_num = '0001';
+        UPDATE events SET body = json_remove(
+            body, '$.speaker_status', '$.speaker', '$.recall_profile', '$.failed_closed', '$.qra'
+        );
+    """)
+    with closing(Store.open(tmp_path)) as store:
+        assert store.events_of("CA1") == call_events("CA1", MessageTaken(message="Ring me"))
+        Speakers(store, "shop").save([(Person("ann"), [Note("fact", "Red.")])])
+        assert Speakers(store, "shop").notes("ann") == [Note("fact", "Red.")]
+
+
+def test_of_two_servers_that_start_at_once_one_migrates(tmp_path, database_url):
+    command = [sys.executable, "-c", OPENER, tmp_path, database_url or ""]
+    both = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) for _ in range(2)]
+    assert [each.stdout.readline() for each in both] == [b"ready\n"] * 2
+    for each in both:
+        each.stdin.write(b"\n")
+    assert sorted(each.communicate(timeout=60)[0] for each in both) == [b"", b"migrating\n"]
+    assert [each.returncode for each in both] == [0, 0]
