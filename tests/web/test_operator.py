@@ -1,15 +1,23 @@
+from types import SimpleNamespace
+
 import pytest
+from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
+from results.calls import MEETING, stamped
+from ringback.errors import RingbackError
 from ringback.server import build_app
+from ringback.web import operator
+from ringback.web.service import Service
 from web.stand_ins import OPERATOR, FakeRuntime, make_settings
+from web.test_mcp_tools import FakeCall, runtime_with
 
 
 def serving(runtime=None, **settings):
     return TestClient(build_app(runtime or FakeRuntime(), make_settings(**settings)), client=("127.0.0.1", 1))
 
 
-@pytest.mark.parametrize("path", ["/api/verbosity", "/api/calls", "/api/calls/CA1/events", "/api/unknown"])
+@pytest.mark.parametrize("path", ["/api/verbosity", "/api/calls/CA1/events", "/api/unknown", "/mcp", "/metrics"])
 @pytest.mark.parametrize("header", [b"", b"Bearer", b"Bearer wrong", b"Basic operator", b"Bearer \xe9"])
 def test_every_route_needs_the_token_even_on_loopback(path, header):
     assert serving().get(path, headers={b"Authorization": header}).status_code == 401
@@ -35,3 +43,43 @@ def test_a_bad_level_is_refused_with_the_reason(body, reason):
     response = serving().post("/api/verbosity", content=body, headers=OPERATOR)
     assert response.status_code == 400
     assert reason in response.json()["error"]
+
+
+def test_live_calls_are_listed_and_take_commands():
+    client = serving(runtime_with(FakeCall("CA1")))
+    client.headers.update(OPERATOR)
+    assert [call["id"] for call in client.get("/api/live").json()["calls"]] == ["CA1"]
+    spoken = client.post("/api/calls/CA1/commands/voice_speak", json={"text": "Hi."})
+    assert spoken.json() == {"result": {"call": "CA1", "name": "voice_speak", "text": "Hi."}}
+    assert client.post("/api/calls/CA1/commands/voice_status").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("call", "body", "status", "reason"),
+    [
+        ("CA2", b"{}", 404, "not live"),
+        ("CA1", b'{"mode": "meeting"}', 400, "does not offer"),
+        ("CA1", b"[1]", 400, "JSON object"),
+        ("CA1", b"[" * 5000, 400, "JSON object"),
+    ],
+    ids=["not live", "refused", "a list", "not JSON"],
+)
+def test_a_command_that_does_nothing_says_why(call, body, status, reason):
+    client = serving(runtime_with(FakeCall("CA1")))
+    response = client.post(f"/api/calls/{call}/commands/voice_mode", content=body, headers=OPERATOR)
+    assert (response.status_code, reason in response.json()["error"]) == (status, True)
+
+
+def test_a_call_is_exported_in_the_format_asked_for():
+    def events_of(call_id):
+        if call_id == "lost":
+            raise RingbackError("the database is gone")
+        return stamped(*MEETING) if call_id == "CA1" else []
+
+    service = Service(FakeRuntime(), store=SimpleNamespace(events_of=events_of))
+    client = TestClient(Starlette(routes=operator.install(service, make_settings())), headers=OPERATOR)
+    assert client.get("/api/calls/CA1/export").json()["end_reason"] == "caller_hung_up"
+    captions = client.get("/api/calls/CA1/export?format=vtt")
+    assert (captions.headers["content-type"], captions.text[:6]) == ("text/vtt; charset=utf-8", "WEBVTT")
+    asked = ("CA1/export?format=pdf", "CA2/export", "lost/export", "lost/events")
+    assert [client.get(f"/api/calls/{path}").status_code for path in asked] == [400, 404, 503, 503]

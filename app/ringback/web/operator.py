@@ -1,8 +1,10 @@
-"""The operator's routes: those under `/api`, and `/mcp`."""
+"""The operator's routes: those under `/api`, `/mcp` and `/metrics`."""
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
+from prometheus_client.exposition import choose_encoder
 from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 from starlette.middleware import Middleware
 from starlette.middleware.exceptions import ExceptionMiddleware
@@ -11,8 +13,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from ringback.errors import RingbackError, explain
+from ringback.monitoring.metrics import Metrics
+from ringback.monitoring.tracing import tracing
 from ringback.results.export import export
 from ringback.results.formats import MEDIA_TYPES, Format
+from ringback.results.receiver import Receiver
+from ringback.results.webhook import Webhook
 from ringback.settings import Settings, Verbosity
 from ringback.think.tools.tool import ToolError
 from ringback.web.guard import error_response, operator_only, while_connected
@@ -110,7 +116,24 @@ def _listing(name: str, records: Sequence[BaseModel]) -> Response:
 
 
 def install(service: Service, settings: Settings) -> list[BaseRoute]:
-    mcp = McpRoute(service)
+    """With the routes come the consumers of events that report to the operator: metrics, spans and the webhook."""
+    mcp, receiver = McpRoute(service), Receiver.of(settings)
+    webhook = receiver and Webhook(receiver, service, settings)
+    metrics = Metrics(service, lambda: webhook.owed if webhook else 0)
+    service.sinks.append(metrics)
+    service.companions.append(partial(tracing, service.sinks))
     if settings.operator_token:
         service.companions.append(mcp.loaded)
-    return [Route("/mcp", mcp, middleware=operator_only(settings)), Operator(service, settings).mount()]
+    if webhook:
+        service.companions.append(webhook.running)
+
+    async def scrape(request: Request) -> Response:
+        encode, media_type = choose_encoder(request.headers.get("accept", ""))
+        return Response(encode(metrics.registry), media_type=media_type)
+
+    guard = operator_only(settings)
+    return [
+        Route("/mcp", mcp, middleware=guard),
+        Route("/metrics", scrape, middleware=guard),
+        Operator(service, settings).mount(),
+    ]
