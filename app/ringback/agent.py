@@ -49,6 +49,7 @@ class Agent(Section):
     brain: Literal["builtin", "external"] = "builtin"
     mode: Mode = "conversation"  # the one that a call starts in
     modes: list[Mode] = ["conversation"]
+    listen_again_secs: float = Field(default=120, gt=0, le=3600)  # after `voice_listen` has turned listening off
     meeting: MeetingOptions = MeetingOptions()
     dictation: DictationOptions = DictationOptions()
 

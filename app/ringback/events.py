@@ -328,7 +328,7 @@ class Journal:
         counts: Mapping[str, int] | None = None,
     ) -> None:
         """A call that comes back from a transfer brings the last two."""
-        self.call_id, self._sinks, self.began = call_id, sinks, began
+        self.call_id, self.sinks, self.began = call_id, [*sinks], began
         self.counts = Counter(counts)
         self._clock = asyncio.get_running_loop().time
         self._origin = self._clock() - elapsed
@@ -348,7 +348,7 @@ class Journal:
     def emit(self, event: Event) -> None:
         stamp = {"call_id": self.call_id, "seq": self.count("event"), "time": self.wall_time()}
         stamped = event.model_copy(update={**stamp, "at_ms": ms(self.now())})
-        for sink in self._sinks:
+        for sink in self.sinks:
             try:
                 sink(stamped)
             except Exception:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from ringback.events import EndReason, Journal, Sink
+from ringback.events import EndReason, Journal, Sink, TaskStatus, TransferReason
 from ringback.settings import Verbosity
 from ringback.speak.envelope import Record
 
@@ -15,15 +15,17 @@ class Handover(Record):
 
     agent: str
     destination: str
+    reason: TransferReason = "asked"
     began: datetime
     elapsed: float = 0
     counts: dict[str, int] = {}  # noqa: RUF012 - pydantic copies a field's default
     verbosity: Verbosity = "brief"
-    greeted: bool = True
+    recording: bool = False
     messages: tuple[dict[str, Any], ...] = ()  # history
+    task_ids: tuple[str, ...] = ()
     speaker: dict[str, Any] = {}  # noqa: RUF012
     verified: dict[str, Any] = {}  # noqa: RUF012
-    written: dict[str, tuple[str, str]] = {}  # noqa: RUF012 - each write's status and result, by idempotency key
+    written: dict[str, tuple[TaskStatus, str]] = {}  # noqa: RUF012 - each write's status and result, by idempotency key
     outcome: str = ""  # set when the call comes back: busy, no-answer or failed
 
     def journal(self, call_id: str, sinks: Sequence[Sink], now: datetime) -> Journal:

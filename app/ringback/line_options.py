@@ -28,6 +28,7 @@ class Destination(Section):
     when: Literal["open", "closed", "always"] = "open"  # by the agent's hours. With none, it is always open.
     ring_secs: int = Field(default=20, ge=5, le=120)
     announcement: str = ""
+    key: str = Field(default="", pattern=r"^[0-9*]{0,4}$")  # what a caller presses to be put through
 
 
 class Escalation(Section):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ringback.engines.protocols import ToolCall
-from ringback.events import Event, Journal, TaskStatus
+from ringback.events import EndReason, Event, Journal, TaskStatus, Transferred
 from ringback.memory.protocol import Match, Reply, Speaker
 from ringback.speak.delivery import DIRECT, Policy
 from ringback.speak.item import SpeechItem
@@ -50,7 +50,11 @@ class Turn:
     thinking: bool = False  # more may yet be added to `record`
     failed: bool = False
     apologised: set[TaskStatus] = field(default_factory=set)  # for which kinds of failed tool
-    ends_call: bool = False
+    missed: bool = False  # the agent didn't understand it, or was told that it hadn't understood
+    said_enough: bool = False  # the chat model is not asked to go on
+    ends_call: bool = False  # once all of it has been heard
+    end_reason: EndReason = "agent_hung_up"
+    transfer: Transferred | None = None
     times: dict[str, float] = field(default_factory=dict)  # when each stage of the wait ended
     longest_silence: float = 0
     _unsent: list[Event] = field(default_factory=list)

@@ -53,9 +53,13 @@ class Desk:
     def wants_keys(self) -> bool:
         return self._asked is not None and self._asked.what in ("pin", "new_pin", "answer")
 
-    def takes(self, entry: str) -> bool:
-        """A PIN may be keyed before it is asked for."""
-        return self.wants_keys or (self._takes_pins and pins.is_pin(entry))
+    def guards_keys(self, *, code_due: bool) -> bool:
+        """A PIN may be keyed before it is asked for, unless some other number has been."""
+        return self.wants_keys or (self._takes_pins and not code_due)
+
+    def drop(self) -> None:
+        """The call has turned to something else altogether."""
+        self._asked = None
 
     def is_secret(self, text: str, *, number_due: bool) -> bool:
         """Whether `text` may hold a PIN or a verifier's answer, and so must be kept from everything else.
@@ -106,7 +110,9 @@ class Desk:
     async def ask_who(self, turn: Turn) -> None:
         """In the same words whether or not anything is known of the number."""
         await turn.may_act.wait()
-        if turn.failed_closed:
+        if self._identity.in_company:
+            self.say(turn, self._pick("in_company"), "deflection")
+        elif turn.failed_closed:
             self.say(turn, self._pick("records_down"), "deflection")
         elif self._takes_pins and self._identity.number:
             first = f"{self._pick('new_caller')} " if self._enrols and not self._used["ask_pin"] else ""
@@ -120,7 +126,9 @@ class Desk:
         await turn.may_act.wait()
         identity = self._identity
         request = self._asked.request if self._asked else ""
-        if turn.failed_closed:
+        if identity.in_company:
+            self.say(turn, self._pick("in_company"), "deflection")
+        elif turn.failed_closed:
             self.say(turn, self._pick("records_down"), "deflection")
         elif identity.id and not (identity.by_voice and identity.kit and identity.kit.options.enrol):
             self.say(turn, self._pick("known_already"))

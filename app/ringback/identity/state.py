@@ -71,6 +71,7 @@ class Identity:
         self.values: dict[str, Any] = {}  # what a tool may bind: `speaker`, and whatever else a verifier vouched for
         self.era = 0  # goes up whenever the person on the line may have changed
         self.on_lost: list[Callable[[], None]] = []  # each drops what it holds of the last speaker
+        self.in_company = False  # a meeting, where whoever is known would not be the only one listening
         self.learns_voice = False  # the caller has agreed to a voiceprint in this call
         trusted = kit is not None and (info.attested or not kit.options.require_attestation)
         self.number = (
@@ -87,6 +88,10 @@ class Identity:
     @property
     def id(self) -> str:
         return self.speaker.id
+
+    @property
+    def unsettled(self) -> bool:
+        return self._voices.unsettled
 
     @property
     def by_voice(self) -> bool:
@@ -113,6 +118,12 @@ class Identity:
             foreseen, trial = await self._voices.foreseen(), copy.copy(self._voice)
             if any(heard.failure or (heard.voiceprint and trial.hear(heard.voiceprint)) for heard in foreseen):
                 await self.confirm(turn)
+
+    def restore(self, values: dict[str, Any]) -> None:
+        """The same caller, back from a transfer that nobody answered."""
+        if values and self.kit:
+            self._become(Speaker("known", values["speaker"]), "resumed")
+            self.values = dict(values)
 
     def fail(self, turn: Turn, cause: str, source: str = "memory") -> None:
         turn.failed_closed = f"{source}: {cause}"
@@ -211,7 +222,7 @@ class Identity:
             self.withdraw("erased")
         elif found.status != "known":
             self.speaker = Speaker(found.status)
-        elif not self.id:
+        elif not (self.id or self.in_company):
             self._become(found, reason)
 
     def _become(self, speaker: Speaker, reason: str) -> None:

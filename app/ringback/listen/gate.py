@@ -12,6 +12,7 @@ MAYBE, LIKELY = 0.2, 0.4  # Silero's probability. Most noises stay under the fir
 TAIL, BODY = 0.03, 0.18  # of the loudest frame: breath and room are under the first, and vowels over the second
 LINGER = 15  # frames for which a loud sound still counts after Silero has lost it
 LONGEST_ONSET = 25  # frames of sound before the gate opened that belong to the first word
+STIRRING = 10  # frames for which a new sound puts off the end of a pause, until the detectors can tell what it is
 
 LONGEST = 4500  # frames: after 90 s the turn is ended for the caller, who may well be a television
 
@@ -63,7 +64,14 @@ class Gate:
             self.pause += 1
         self.confirmed = self.confirmed or (self.likely and sum(self._window) >= MAJORITY)
 
+    def paused_for(self, frames: int) -> bool:
+        return self.pause >= frames and not 0 < self.onset < min(STIRRING, self.pause)
+
+    def renew(self) -> None:
+        """In a meeting, talk may go on for an hour, and the next voice may be far softer than the last."""
+        self._length, self._loudest = 0, 0.0
+
     def close(self) -> None:
         self.is_open = self.likely = self.confirmed = False
-        self._length = 0
-        self.pause, self._loudest = 0, 0.0
+        self.pause = 0
+        self.renew()

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections import deque
+from collections.abc import Callable
 
 from ringback.agent import Agent
 from ringback.engines.scheduler import Scheduler
@@ -10,10 +11,12 @@ from ringback.listen.echo import EchoCanceller
 from ringback.listen.end_of_turn import pause_needed
 from ringback.listen.gate import LONGEST_ONSET, Gate, Reading
 from ringback.listen.recognition import Ears, Recognition
+from ringback.listen.speech import Speech
 from ringback.listen.timeline import Timeline
 from ringback.listen.utterance import Utterance
 from ringback.listen.vad import VoiceDetector
-from ringback.listen.verdict import Verdict, interjections, judge
+from ringback.listen.verdict import SURE_OF_FAINT, Verdict, interjections, judge
+from ringback.modes.switch import Modes
 from ringback.speak.playout import Playout
 from ringback.think.turns import TurnManager
 from ringback.transport.line import Audio
@@ -24,10 +27,8 @@ from ringback_codecs.levels import dbfs, rms
 FRAME_S = FRAME / RATE
 LEAD_IN = 12  # frames kept from before the first sound: Whisper errs far more when a soft start is cut off
 EARLY_PAUSE, SURE_PAUSE = 6, 15  # frames. Recognition starts at the first, or under backlog at the second.
-STIRRING = 10  # frames for which a new sound puts off the end of a turn, until the detectors can tell what it is
 LONE_WORD = samples(1.5)  # with its lead-in and pause
 LONGEST_CHOICE = 4  # words. On a clean line, a repeat of this few is a caller picking what they are being offered.
-SURE_OF_FAINT = 0.6  # the recogniser's confidence that makes words of a sound that Silero doubted
 
 
 class Listener:
@@ -37,13 +38,17 @@ class Listener:
         ears: Ears,
         scheduler: Scheduler,
         turns: TurnManager,
+        modes: Modes,
         playout: Playout,
         group: asyncio.TaskGroup,
+        tap: Callable[[float, Pcm, Pcm], None],  # given each frame's time, and both sides of the line
         *,
         debug: bool = False,
     ) -> None:
         self._agent, self._ears, self._scheduler = agent, ears, scheduler
         self._turns, self._playout, self._group, self._debug = turns, playout, group, debug
+        assert modes.scribe
+        self._modes, self._scribe, self._tap = modes, modes.scribe, tap
         self._timeline, self._echo, self._detector = Timeline(), EchoCanceller(), VoiceDetector()
         self._gate = Gate(agent.barge_in_threshold_multiplier)
         self._recent: deque[Pcm] = deque(maxlen=LEAD_IN + LONGEST_ONSET)
@@ -70,16 +75,27 @@ class Listener:
         return text if self._judge(self._utterance, text, 1) == "words" else ""
 
     def _frame(self, heard: Pcm, at: float) -> None:
-        cleaned = self._echo.process(heard, self._playout.reference(at, FRAME))
+        reference = self._playout.reference(at, FRAME)
+        self._tap(at, heard, reference)
+        if not self._modes.listening:
+            if self._gate.is_open:
+                self._close("not listening", "")
+                self._turns.release()
+            self._recent.clear()
+            return
+        cleaned = self._echo.process(heard, reference)
         echoing = at < self._playout.audible_until + (self._echo.delay_ms or 0) / 1000
         frame, gate = cleaned.pcm, self._gate
         reading = Reading(rms(frame), *self._detector.detect(frame), cleaned.echo_level, echoing)
         was_confirmed = gate.confirmed
         gate.feed(reading)
+        if gate.is_open and not self._utterance and (self._modes.long_form or self._scribe.open):
+            self._take_down(frame, at, echoing)
+            return
         if gate.is_open:
             if not self._utterance:
-                lead_in = list(self._recent)[-(LEAD_IN + gate.onset) :]
-                self._utterance = Utterance(lead_in, self._turns.floor, self._recognise)
+                self._utterance = Utterance(self._lead_in(), self._turns.floor, self._recognise)
+                self._utterance.times.update(onset=at - gate.onset * FRAME_S, caller=at)
                 self._over_us = echoing
                 self._note("sound", reading)
             if gate.confirmed and not was_confirmed:
@@ -87,6 +103,19 @@ class Listener:
             self._utterance.add(frame, gate.pause)
             (self._in_pause if gate.pause else self._in_speech)(self._utterance, at + FRAME_S)
         self._recent.append(frame)
+
+    def _lead_in(self) -> list[Pcm]:
+        return list(self._recent)[-(LEAD_IN + self._gate.onset) :]
+
+    def _take_down(self, frame: Pcm, at: float, echoing: bool) -> None:
+        if not self._scribe.open:
+            self._scribe.begin(self._lead_in(), at - len(self._lead_in()[LEAD_IN:]) * FRAME_S, self._turns.floor)
+            self._recent.clear()  # or the next piece might begin with this one's last word
+        if not self._gate.pause:
+            self._turns.caller_sound(at + FRAME_S)
+            self._hold(at + FRAME_S)
+        played = self._turns.floor.recent_words if echoing and self._echo.suspected else ""
+        self._scribe.add(frame, self._gate, at + FRAME_S, played)
 
     def _in_speech(self, utterance: Utterance, at: float) -> None:
         utterance.times["caller"] = at
@@ -151,13 +180,16 @@ class Listener:
         audio, echoed = [piece.pcm for piece in pieces], self._over_us and self._echo.delay_ms is not None
         usual = self._agent.end_of_turn_secs
         needed = pause_needed(text, utterance.floor, usual, sounds_finished=pieces[-1].sounds_finished)
-        if settled and self._paused_for(needed):
+        if settled and self._gate.paused_for(0 if self._modes.long_form else round(needed / FRAME_S)):
             self._close(verdict, text)
             if lost:
                 self._turns.not_understood(utterance.times, failure, text)
             else:
-                self._turns.commit(text, utterance.times, "speech", audio, echoed)
-        elif verdict == "words" and not lost:
+                times = utterance.times
+                self._modes.hear(
+                    Speech(text, times["onset"], times["caller"], "speech", utterance.floor, times, audio, echoed)
+                )
+        elif verdict == "words" and not (lost or self._modes.long_form):
             self._turns.guess(text, audio, echoed)
 
     def _judge(self, utterance: Utterance, text: str, confidence: float) -> Verdict:
@@ -168,10 +200,6 @@ class Listener:
         verdict = judge(text, utterance.floor, self._agent.stop_phrases, played, english=self._agent.language == "en")
         # Once its words have cancelled an answer, an utterance must get one.
         return "words" if utterance.has_words and text and verdict != "stop" else verdict
-
-    def _paused_for(self, seconds: float) -> bool:
-        over = self._gate.pause - round(seconds / FRAME_S)
-        return over >= 0 and not 0 < self._gate.onset < min(STIRRING, self._gate.pause)
 
     def _dismiss(self, verdict: str, text: str) -> None:
         utterance = self._close(verdict, text)

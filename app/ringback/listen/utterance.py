@@ -63,7 +63,7 @@ class Utterance:
             del self._frames[: self._covered]
         elif piece:
             self._tasks.pop(piece).cancel()
-        self.times = {"caller": self.times["caller"]}
+        self.times = {edge: self.times[edge] for edge in ("onset", "caller")}
 
     def everything(self) -> list[Recognition]:
         """With or without their transcripts."""

@@ -29,6 +29,7 @@ _COURTESIES = phrase_set("please, just, now, okay, ok, oh, no, hey")
 _DECLINES = re.compile(r"no (thanks |thank you )?that's enough\b")  # an answer to "Anything else?"
 _ASKS_FOR_CODE = re.compile(r"\b(number|code|address|e-?mail|spell|reference|postcode|zip)\b", re.IGNORECASE)
 _ASKS_FOR_NAME = re.compile(r"\b((sur)?name|who)\b.*\?$", re.IGNORECASE)
+SURE_OF_FAINT = 0.6  # the recogniser's confidence that makes words of a sound that Silero doubted
 _ECHOED = 0.75  # the share of a transcript that is our own words, in our order
 
 
@@ -45,12 +46,16 @@ class Floor:
 
     @property
     def wants_code(self) -> bool:
-        return bool(_ASKS_FOR_CODE.search(self.last_sentence))
+        return asks_for_code(self.last_sentence)
 
     @property
     def wants_name(self) -> bool:
         """A hint would then make "Yes" of Jess."""
         return self.asking and bool(_ASKS_FOR_NAME.search(self.last_sentence))
+
+
+def asks_for_code(sentence: str) -> bool:
+    return bool(_ASKS_FOR_CODE.search(sentence))
 
 
 def interjections(stop_phrases: Sequence[str]) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from ringback.events import (
     StaleChunkSkipped,
     TtsSubmitted,
 )
-from ringback.memory.protocol import Entry
+from ringback.memory.protocol import Entry, Reply
 from ringback.speak.activities import Rotation
 from ringback.speak.company import Company
 from ringback.speak.envelope import Role
@@ -32,15 +32,24 @@ from ringback.turn import Turn
 
 class Coordinator:
     def __init__(
-        self, agent: Agent, sounds: Sounds, scheduler: Scheduler, line: Line, journal: Journal, *, spoken_waits: bool
+        self,
+        agent: Agent,
+        sounds: Sounds,
+        scheduler: Scheduler,
+        line: Line,
+        journal: Journal,
+        *,
+        spoken_waits: bool,
+        local_cues: bool,
     ) -> None:
-        self.script = Script(agent, sounds.voice, sounds.fixed, live=sounds.live)
+        self.script = Script(agent, sounds.voice, sounds.fixed, live=sounds.live, number=lambda: journal.count("item"))
         self.playout = Playout()
         self.tts = TtsQueue(lambda: self.script.voice, sounds.cache, scheduler, self.advance, self._voice_failed)
         self.company: Company | None = None  # the current turn's, in the spoken style
         self._turn: Turn | None = None
         self._sounds, self._line, self._journal, self._spoken_waits = sounds, line, journal, spoken_waits
-        self._scheduler = scheduler
+        self._scheduler, self._local_cues = scheduler, local_cues
+        self.hushed = False  # no waiting cue or filler: people are talking among themselves, or thinking
         self._phrases = Phrasebook(agent.phrases, journal.call_id)
         self._rotation = Rotation(sounds.tracks)
 
@@ -51,6 +60,12 @@ class Coordinator:
 
     def say_phrase(self, turn: Turn, kind: Kind, role: Role) -> None:
         self.say(turn, self._phrases.pick(kind), role)
+
+    def offer_message(self, turn: Turn, kind: Kind, *, takes_messages: bool) -> None:
+        """Bad news, and the one next step. The embedded brain takes a yes to that as the start of a message."""
+        turn.reply = Reply("deflect", self._phrases.pick(kind))
+        self.say(turn, turn.reply.text, "deflection")
+        self.say_phrase(turn, "next_step" if takes_messages else "offer", "confirmation")
 
     async def say_approved(self, turn: Turn, entry: Entry) -> None:
         self.add(turn, await approved_items(entry, turn.policy, self.script, self._sounds.cache, self._scheduler))
@@ -64,12 +79,15 @@ class Coordinator:
 
     def cue(self, cue: Cue, turn: Turn | None) -> None:
         (turn or self._journal).emit(SoundCue(cue=cue))
-        self.playout.cue(self._sounds.cues[cue], leads=cue != "waiting")
+        if self._local_cues:
+            self.playout.local_cue(len(self._sounds.cues[cue]), self._journal.now(), leads=cue != "waiting")
+        else:
+            self.playout.cue(self._sounds.cues[cue], leads=cue != "waiting")
         self.advance()
 
     def open(self, turn: Turn) -> None:
         self._turn = turn
-        if self._spoken_waits:
+        if self._spoken_waits and not self.hushed:
             self.company = Company(turn, self._phrases, self._rotation, self.playout, self._aside)
         self.playout.resume()
         if turn.failed:  # while it was a guess

@@ -11,7 +11,10 @@ Kind = Literal[
     "identify", "new_caller", "ask_pin", "pin_length", "no_match", "too_many_tries", "identified", "cant_identify",
     "records_down", "say_date", "take_your_time", "left_alone", "consent", "consent_voice", "consent_ask", "choose_pin",
     "pin_again", "pins_differ", "other_pin", "enrolled", "learning_voice", "known_already", "cant_enrol", "remembered",
-    "not_remembered", "nothing_known", "erase_ask", "erased", "lost_pin",
+    "not_remembered", "nothing_known", "erase_ask", "erased", "lost_pin", "in_company", "conversation_mode",
+    "meeting_mode", "dictation_mode", "meeting_over", "dictation_over", "nothing_dictated", "ask_meeting",
+    "ask_dictation", "attention", "not_listening", "listening", "brain_lost", "brain_gone", "transferring",
+    "nobody_available", "transfer_failed", "emergency_failed", "time_limit", "server_stopping",
 ]  # fmt: skip
 
 PHRASES: dict[Kind, Sequence[str]] = {
@@ -81,6 +84,26 @@ PHRASES: dict[Kind, Sequence[str]] = {
         "The logs of past calls stay. Shall I erase it?",
     ),
     "erased": ("It's done. I've forgotten you.",),
+    "in_company": ("I can't go into anything personal during a meeting.",),
+    "conversation_mode": ("Back to conversation.",),
+    "meeting_mode": ("I'm taking notes. Say my name if you need me.",),
+    "dictation_mode": ("Go ahead, I'm taking it down.",),
+    "meeting_over": ("I've stopped taking notes, and saved them.",),
+    "dictation_over": ("Got it. That's saved.",),
+    "nothing_dictated": ("I have nothing written down.",),
+    "ask_meeting": ("Shall I listen and take notes?",),
+    "ask_dictation": ("Shall I take a dictation?",),
+    "attention": ("Yes, I'm here.",),
+    "not_listening": ("I've stopped listening. Press any key when you want me back.",),
+    "listening": ("I'm listening again.",),
+    "brain_lost": ("Sorry, I've lost my connection to the assistant. Please try again.",),
+    "brain_gone": ("Sorry, I still can't reach the assistant.",),
+    "transferring": ("One moment, I'm putting you through.",),
+    "nobody_available": ("Sorry, there's nobody I can put you through to just now.",),
+    "transfer_failed": ("Sorry, I couldn't get through to anyone.",),
+    "emergency_failed": ("If this is an emergency, please hang up and call emergency services.",),
+    "time_limit": ("I'm sorry, this call has reached its time limit. Goodbye.",),
+    "server_stopping": ("I'm sorry, I have to end this call. Please call again. Goodbye.",),
 }
 
 WAITING: tuple[Kind, ...] = (

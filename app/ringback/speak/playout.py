@@ -62,13 +62,13 @@ class Playout:
         self._spans: deque[_Span] = deque()  # sent, and not yet played whole
         self._marks: dict[str, tuple[SpeechItem, int]] = {}  # sent whole: the item and when it should end
         self._epoch = 0  # `clear` returns pending marks as if they had played, so each one renames them
-        self._speech_end = self._audible_end = 0
+        self._speech_end = self._audible_end = self._local_end = 0
         self._cue_leads = False
 
     @property
     def audible_until(self) -> float:
         """When the last sound that was sent ends, which may be yet to come."""
-        return self._audible_end / RATE
+        return max(self._audible_end, self._local_end) / RATE
 
     @property
     def keeping_company(self) -> bool:
@@ -84,6 +84,11 @@ class Playout:
     def cue(self, encoded: bytes, *, leads: bool) -> None:
         """A cue that `leads` is heard out before another item starts."""
         self._mixer.cue, self._cue_leads = encoded, leads
+
+    def local_cue(self, length: int, now: float, *, leads: bool) -> None:
+        """The far end plays it, so the stream only leaves room for it."""
+        self.cue(ulaw.encode(silence(length)), leads=leads)
+        self._local_end = samples(now) + length
 
     def keep_company(self, sounds: Sequence[Pcm]) -> None:
         self._mixer.idle = np.concatenate(sounds)

@@ -1,7 +1,7 @@
 """From text to speech items: cut, spelled for speech, and each in its envelope."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ringback.agent import Agent
 from ringback.engines.protocols import Phrase, Voice
@@ -25,14 +25,16 @@ def _shortest(voice: Voice) -> int:
 
 
 class Script:
-    def __init__(self, agent: Agent, voice: Voice, fixed: frozenset[str], *, live: bool) -> None:
+    def __init__(
+        self, agent: Agent, voice: Voice, fixed: frozenset[str], *, live: bool, number: Callable[[], int] | None = None
+    ) -> None:
         """`fixed` holds the chunks that are the same on every call.
 
         A voice that is not `live` is too slow to vary its delivery: it has one rendering of each.
         """
         self.voice, self.live = voice, live
         self._agent, self._fixed = agent, fixed
-        self._ids = itertools.count(1)
+        self._number = number or itertools.count(1).__next__
 
     def chunker(self) -> Chunker:
         return Chunker(self.voice.joins_words, _shortest(self.voice), self._agent.pronunciations)
@@ -71,7 +73,7 @@ class Script:
             )
             items.append(
                 SpeechItem(
-                    f"s{next(self._ids)}",
+                    f"s{self._number()}",
                     envelope,
                     phrase if self.live and role not in _PRERENDERED else Phrase(text),
                     tuple(count + len(tags) for count in rendering.word_counts),

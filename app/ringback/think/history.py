@@ -14,6 +14,7 @@ MOST_TURNS = 60  # some twenty minutes of talk, and a prompt that a small model 
 class History:
     def __init__(self) -> None:
         self.turns: deque[Turn] = deque(maxlen=MOST_TURNS)
+        self.earlier: list[Message] = []  # from before a transfer that failed
         self._changes = 0
 
     @property
@@ -41,11 +42,12 @@ class History:
 
     def clear(self) -> None:
         self.turns.clear()
+        self.earlier = []
         self._changes += 1
 
-    def messages(self, current: Turn) -> list[Message]:
-        messages: list[Message] = []
-        for turn in (*(turn for turn in self.turns if not turn.private), current):
+    def messages(self, current: Turn | None = None) -> list[Message]:
+        messages = [dict(message) for message in self.earlier if len(self.turns) < MOST_TURNS]
+        for turn in (*(turn for turn in self.turns if not turn.private), *filter(None, [current])):
             _say(messages, "user", turn.asking)
             for part in turn.record:
                 if isinstance(part, SpeechItem):
@@ -59,8 +61,8 @@ class History:
                     {"id": use.call.id, "type": "function", "function": valid_call(use.call)} for use in part
                 ]
                 messages += [{"role": "tool", "tool_call_id": use.call.id, "content": use.result} for use in part]
-        if current.uses and messages[-1]["role"] == "assistant":
-            # Our own apology for a failed tool. Many servers would take it as the start of the model's answer.
+        if current and current.uses and messages[-1]["role"] == "assistant":
+            # Our own words, such as an apology. Many servers would take it as the start of the model's answer.
             apology = messages.pop()["content"]
             messages[-1]["content"] += f"\n(The caller has been told: {apology})"
         return messages

@@ -3,9 +3,9 @@
 import asyncio
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ringback.agent import Agent
 from ringback.engines.protocols import Chat, ChatError, ToolCall
@@ -13,6 +13,7 @@ from ringback.events import Failure
 from ringback.identity.state import MemoryFaultError
 from ringback.memory.brain import Answered
 from ringback.memory.protocol import Entry, Reply
+from ringback.modes.outside import OutsideBrain
 from ringback.settings import Verbosity
 from ringback.speak.answer import StreamedAnswer
 from ringback.speak.coordinator import Coordinator
@@ -27,6 +28,7 @@ from ringback.think.rounds import DELEGATED, Rounds
 from ringback.think.route import Route
 from ringback.think.runner import ToolRunner
 from ringback.think.tools.toolbox import definition
+from ringback.think.transfers import Transfers
 from ringback.turn import ToolUse, Turn
 
 FIRST_WORD_S, NEXT_WORD_S, WHOLE_RESPONSE_S = 20.0, 10.0, 120.0
@@ -46,10 +48,18 @@ class Orchestrator:
     runner: ToolRunner
     rounds: Rounds
     coordinator: Coordinator
+    transfers: Transfers
+    outside: OutsideBrain | None
+    rules: list[Callable[[Turn], Awaitable[bool]]] = field(default_factory=list)  # each says whether it has answered
+    briefing: list[Callable[[], str]] = field(default_factory=list)  # for the system prompt
 
     async def answer(self, turn: Turn) -> None:
         """Until `turn` is committed this only reads, asks the chat model and renders held speech."""
         try:
+            for rule in (self.transfers.by_rule, *self.rules) if turn.text else ():
+                if await rule(turn):
+                    self.route.desk.let_pass()
+                    return
             await self.runner.writes_settled()
             if turn.text:
                 if await self.route.run(turn):
@@ -59,6 +69,9 @@ class Orchestrator:
             else:  # it brings up results that outlived their turns
                 for use in turn.uses:
                     self.rounds.tell(turn, use)
+            if self.outside:
+                await self.outside.answer(turn)
+                return
             if turn.matches and turn.matches[0].exact and not (turn.uses or self.route.taking_message):
                 await self._say_approved(turn, turn.matches[0].entry)
             else:
@@ -107,7 +120,7 @@ class Orchestrator:
                 return
             if sum(isinstance(part, list) for part in turn.record) >= MOST_ROUNDS:
                 break
-            if not await self._run_tools(turn, calls) or turn.ends_call or turn.unconfirmed:
+            if not await self._run_tools(turn, calls) or turn.ends_call or turn.said_enough or turn.unconfirmed:
                 return
         raise ChatError(f"the chat model still wanted tools after {MOST_ROUNDS} rounds")
 
@@ -121,6 +134,7 @@ class Orchestrator:
             tags=[tag for tag in policy_for("small_talk").tags if tag in self.coordinator.script.voice.tags],
             time=self.agent.describe_time(turn.journal.wall_time()),
             matches=turn.matches,
+            briefing=[part() for part in self.briefing],
         )
         messages = [{"role": "system", "content": prompt}, *self.history.messages(turn)]
         answer, calls, length = StreamedAnswer(self.coordinator, turn), [], 0
@@ -144,7 +158,7 @@ class Orchestrator:
             answer.end_as("farewell" if calls[-1].name == "end_call" else "preamble")
         else:
             answer.end()
-        if not (calls or answer.items or turn.apologised):
+        if not (calls or turn.apologised or any(item.role == "answer" for item in turn.items) or answer.items):
             raise ChatError("the chat model's answer had nothing in it to say")
         return calls
 
@@ -154,8 +168,10 @@ class Orchestrator:
             self._say_results(turn, turn.uses)
             return
         reply = await self.route.reply(turn)
-        turn.reply, turn.ends_call = reply, reply.kind == "farewell"
         turn.reached("memory")
+        if reply.kind in ("clarify", "deflect") and not self.route.taking_message and self.transfers.after_miss(turn):
+            return
+        turn.reply, turn.ends_call = reply, reply.kind == "farewell"
         if reply.tool:
             uses = await self._run_tools(turn, [ToolCall("", reply.tool, json.dumps(reply.arguments))])
             if not uses or not reply.text or (uses[0].repeats or uses[0]).status != "ok":
@@ -179,7 +195,9 @@ class Orchestrator:
         said = [item for item in turn.items if not item.is_status]
         if turn.ends_call and not said:
             self.coordinator.say_phrase(turn, "goodbye", "farewell")
-        if turn.ends_call or not said or not self.agent.completion_cue or turn.apologised & {"timeout", "unknown"}:
+        if turn.ends_call or turn.said_enough or self.coordinator.hushed or turn.apologised & {"timeout", "unknown"}:
+            return
+        if not said or not self.agent.completion_cue:
             return
         # A model often goes on after its question: "Which day suits you? We have Monday and Tuesday."
         latest = [item for item in said if item.role == "answer"] if self.chat else said[-1:]

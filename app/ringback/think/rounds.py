@@ -30,7 +30,7 @@ class Rounds:
         self.delivered: deque[ToolUse] = deque(maxlen=MOST_RUNNING)  # results that await a silence
         self._outlived: set[ToolUse] = set()  # those of writes whose turn was interrupted
         self._runner, self._coordinator, self._narrator = runner, coordinator, narrator
-        self._ids: set[str] = set()
+        self.ids: set[str] = set()  # of the call's tool calls so far
         self._era = 0
 
     async def run(self, turn: Turn, calls: Sequence[ToolCall], *, confirmed: bool = False) -> list[ToolUse]:
@@ -39,7 +39,7 @@ class Rounds:
         turn.record.append(uses)
         jobs = [job for use in uses if (job := self._runner.prepare(turn, use))]
         unconfirmed = [job for job in jobs if job.tool.confirm and not confirmed]
-        hang_ups = [job for job in jobs if job.tool.name == "end_call" and job not in unconfirmed]
+        hang_ups = [j for j in jobs if (j.tool.closing or j.tool.name == "end_call") and j not in unconfirmed]
         jobs = [job for job in jobs if job not in unconfirmed + hang_ups]
         for use in uses:
             self.tell(turn, use)
@@ -134,7 +134,7 @@ class Rounds:
 
     def _own_id(self, call: ToolCall) -> ToolCall:
         """Some servers give no id, or the same one every time. Nine letters and digits suit the strictest."""
-        if not call.id or call.id in self._ids:
-            call = replace(call, id=f"task{len(self._ids) + 1:05}")
-        self._ids.add(call.id)
+        if not call.id or call.id in self.ids:
+            call = replace(call, id=f"task{len(self.ids) + 1:05}")
+        self.ids.add(call.id)
         return call

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from ringback.identity.desk import Desk
 from ringback.identity.state import MEMORY_S, Identity, MemoryFaultError, in_time
 from ringback.identity.wording import Command, command_in, is_personal, mentions_self
-from ringback.listen.verdict import Floor
+from ringback.listen.verdict import asks_for_code
 from ringback.memory.brain import SURE
 from ringback.memory.messages import Taking
 from ringback.memory.protocol import IntentId, Match, Memory, Reply
 from ringback.memory.wording import moves
 from ringback.speak.delivery import FAIL_CLOSED, policy_for
+from ringback.speak.item import SpeechItem
 from ringback.think.history import History
 from ringback.think.tools.tool import Tool
 from ringback.turn import Turn
@@ -36,14 +37,18 @@ class Route:
         return bool((reply := self.history.last_reply) and isinstance(reply.state, Taking))
 
     @property
+    def code_due(self) -> bool:
+        """The agent's last words named a number or a code, and not to find out who is calling."""
+        return self.taking_message or any(asks_for_code(item.text) for item in self._last_words())
+
+    @property
     def number_due(self) -> bool:
-        """The agent's last words asked for something, other than who is calling, that a number could answer."""
-        last = self.history.turns[-1] if self.history.turns else None
-        items = [item for item in last.items if item.role not in _OPEN_QUESTIONS] if last else []
-        return self.taking_message or any(
-            Floor(last_sentence=item.text).wants_code or (item.text.endswith("?") and item.role != "greeting")
-            for item in items
-        )
+        """Or else they asked something that a number could answer."""
+        return self.code_due or any(item.text.endswith("?") and item.role != "greeting" for item in self._last_words())
+
+    def _last_words(self) -> list[SpeechItem]:
+        items = self.history.turns[-1].items if self.history.turns else []
+        return [item for item in items if item.role not in _OPEN_QUESTIONS]
 
     async def run(self, turn: Turn) -> bool:
         """True if the turn has had its answer. If not, `turn.matches` holds what may be used for it."""

@@ -8,8 +8,12 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from ringback.agent import Agent
+from ringback.engines.protocols import ToolCall
 from ringback.events import Failure, MessageTaken, TaskProgress, TaskResult, TaskStarted, TaskStatus, ms
+from ringback.handover import Handover
 from ringback.identity.state import Identity
 from ringback.think.results import OversizedError, encodable, result_text
 from ringback.think.tools.tool import Tool, ToolContext, ToolError
@@ -46,7 +50,7 @@ class ToolRunner:
         identity: Identity,
         on_progress: Callable[[Turn, str], None],
     ) -> None:
-        self.tools = tools
+        self.tools = dict(tools)
         self._agent, self._info, self._on_progress = agent, info, on_progress
         self._identity = identity
         self._verified: dict[str, Any] = {}
@@ -62,6 +66,15 @@ class ToolRunner:
     def identity(self) -> str:
         """Changes with whatever the call has verified."""
         return repr((self._identity.era, self._verified))
+
+    def state(self) -> dict[str, Any]:
+        """Its part of a `Handover`, so that no write runs twice on a call that comes back."""
+        written = {key: (use.status or "unknown", use.result) for key, use in self._written.items()}
+        return {"verified": to_jsonable_python(self._verified, serialize_unknown=True), "written": written}
+
+    def restore(self, handover: Handover) -> None:
+        self._verified = dict(handover.verified)
+        self._written = {key: ToolUse(ToolCall("", "", ""), *done) for key, done in handover.written.items()}
 
     def prepare(self, turn: Turn, use: ToolUse) -> Job | None:
         """None if the use got its result without running."""

@@ -1,13 +1,11 @@
 """The turn manager: the only part that makes a turn current or stale."""
 
 import asyncio
-import itertools
 from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any, Literal
 
 from ringback.agent import Agent
-from ringback.events import Interruption, Journal, MessageTaken, SoundDismissed, TurnStarted
-from ringback.identity.keypad import Keypad
+from ringback.events import Interruption, Journal, MessageTaken, SoundDismissed, TurnStarted, ms
 from ringback.identity.voices import Heard, Voices
 from ringback.listen.verdict import Floor, is_stop
 from ringback.memory.messages import left_unfinished
@@ -15,12 +13,11 @@ from ringback.receipts import receipt
 from ringback.think.floor import floor_of
 from ringback.think.idle import IdlePolicy
 from ringback.think.orchestrator import Orchestrator
-from ringback.turn import HIDDEN, Source, Turn
+from ringback.turn import HIDDEN, Source, ToolUse, Turn
 from ringback.words import plain
 from ringback_codecs import Pcm
 
 LONGEST_TURN = 4000  # characters, of typed text or of utterances carried forward
-OFFER_AFTER_S = 1.0  # of silence, before a delegated result is brought up
 
 
 class TurnManager:
@@ -28,13 +25,11 @@ class TurnManager:
         self, agent: Agent, journal: Journal, orchestrator: Orchestrator, voices: Voices, group: asyncio.TaskGroup
     ) -> None:
         self.journal = journal
-        self.ended = False  # the agent has said goodbye, and that was heard
+        self.last: Turn | None = None  # the goodbye or the announcement of a transfer, once it has been heard
         self._agent, self._orchestrator, self._group = agent, orchestrator, group
         self._coordinator, self._history = orchestrator.coordinator, orchestrator.history
         self._identity, self._desk, self._voices = orchestrator.route.identity, orchestrator.route.desk, voices
-        self._keypad = Keypad()
-        self._ids = itertools.count(1)
-        self._idle = IdlePolicy(agent.idle_secs)
+        self.idle = IdlePolicy(agent.idle_secs)
         self._current: Turn | None = None
         self._guess: tuple[object, Turn] | None = None  # with everything that its answer depends on
         self._thinking: dict[Turn, asyncio.Task[None]] = {}
@@ -54,16 +49,32 @@ class TurnManager:
     def speaking_since(self) -> float | None:
         return self._current.times.get("playout") if self._current else None
 
+    @property
+    def current(self) -> Turn | None:
+        return self._current
+
+    @property
+    def free(self) -> bool:
+        return not (self._current or self._caller_has_floor)
+
+    @property
+    def quiet(self) -> float:
+        return self._coordinator.quiet(self._caller_heard_at)
+
+    def own_turn(self) -> Turn:
+        """One for the agent to speak in. It takes the place of the current turn, unless that is a notice."""
+        self.interrupt(carry=False)
+        return self._current or self._begin(Turn(self.journal, "agent"))
+
+    def bring_up(self, uses: list[ToolUse]) -> None:
+        turn = self._begin(Turn(self.journal, "agent", record=[uses]))
+        self.spawn(turn, self._orchestrator.answer(turn))
+
     def shown(self, text: str) -> str:
         """What a record or a log may have of the caller's words."""
         due = self._orchestrator.route.number_due
         secret = any(self._desk.is_secret(each, number_due=due) for each in (text, self._with_carried(text)))
         return HIDDEN if secret and not is_stop(text, self._agent.stop_phrases) else text
-
-    def greet(self) -> None:
-        turn = self._begin(Turn(self.journal, "agent"))
-        self._coordinator.say(turn, self._agent.notice, "notice")
-        self._coordinator.say(turn, self._agent.greeting, "greeting")
 
     def caller_sound(self, at: float) -> None:
         """The caller's side is making what may be a turn, which stays open until `commit` or `dismiss`."""
@@ -80,20 +91,24 @@ class TurnManager:
             self._coordinator.resume()
 
     def dismiss(self, verdict: str, text: str) -> None:
+        (self._current or self.journal).emit(SoundDismissed(verdict=verdict, text=self.shown(text)))
+        self.release()
+
+    def release(self) -> None:
+        """The caller's sound is over, and was no turn."""
         self._caller_has_floor = False
         self.withdraw()
-        (self._current or self.journal).emit(SoundDismissed(verdict=verdict, text=self.shown(text)))
         if self._current:
             self._current.may_act.set()
         self.play_on()
 
-    def interrupt(self) -> None:
-        if turn := self._current:
+    def interrupt(self, *, carry: bool = True) -> None:
+        if (turn := self._current) and not self.floor.protected:
             self._coordinator.pause()
             turn.emit(Interruption(action="cancelled"))
             self._stop(turn)
             unanswered = turn.source != "agent" and not turn.heard and not turn.uses
-            self._carried = turn.asking if unanswered and not turn.doubtful else ""
+            self._carried = turn.asking if carry and unanswered and not turn.doubtful else ""
             self._finish(turn, "interrupted", remember=not unanswered)
 
     def guess(self, text: str, audio: Sequence[Pcm], echoed: bool) -> None:
@@ -114,9 +129,13 @@ class TurnManager:
         source: Source = "speech",
         audio: Sequence[Pcm] = (),
         echoed: bool = False,
+        shown: str = "",
     ) -> None:
-        self.interrupt()
-        shown = self._last_words = HIDDEN if source == "keypad" else self.shown(text)
+        """With `shown`, that is what the record has in place of `text`."""
+        shown = shown or self.shown(text)
+        if not self._take_floor(times, shown):
+            return
+        self._last_words = shown
         crowded = self._voices.begin(audio, echoed)
         if is_stop(text, self._agent.stop_phrases):
             turn = self._caller_turn(Turn(self.journal, source, self._with_carried(text)), times)
@@ -130,49 +149,36 @@ class TurnManager:
             self._ask_for_one(turn)
         elif shown == HIDDEN:
             turn = self._caller_turn(Turn(self.journal, source, HIDDEN, secret=text), times)
-            self._spawn(turn, self._orchestrator.answer(turn))
+            self.spawn(turn, self._orchestrator.answer(turn))
+        elif shown != text:
+            turn = self._caller_turn(Turn(self.journal, source, shown, request=text, doubtful=True), times)
+            self.spawn(turn, self._orchestrator.answer(turn))
         else:
             turn = self._think(text, source)
             turn.text, self._guess = self._with_carried(text), None
             self._caller_turn(turn, times)
         self._voices.commit(turn)
 
-    def key(self, key: str) -> None:
-        if self._identity.kit and not self.floor.protected:
-            if self._desk.wants_keys and key != "#":
-                self.interrupt()
-            self._idle.turn_ended(now := self.journal.now())
-            self._keyed(self._keypad.press(key, now))
-
-    def typed(self, text: str) -> None:
-        if self.floor.protected:
-            self.dismiss("protected", text[:LONGEST_TURN])
-        elif text := " ".join(text[:LONGEST_TURN].split()):
-            self._caller_heard_at = now = self.journal.now()
-            self.commit(text, {"caller": now}, "typed")
-
     def not_understood(self, times: Mapping[str, float], failure: str = "", rest: str = "") -> None:
         """The caller spoke, but the recogniser looped or, with `failure`, broke on all but the `rest`."""
-        self.interrupt()
+        if not self._take_floor(times, ""):
+            return
         text = self._with_carried("" if self.shown(rest) == HIDDEN else rest)
         turn = self._caller_turn(Turn(self.journal, "speech", text), times)
         if failure:
-            self._spawn(turn, self._orchestrator.fail(turn, "recogniser", failure))
-        else:
+            self.spawn(turn, self._orchestrator.fail(turn, "recogniser", failure))
+        elif not self._orchestrator.transfers.after_miss(turn):
             self._coordinator.say_phrase(turn, "say_again", "clarification")
 
     def tick(self) -> None:
-        self._keyed(self._keypad.tick(self.journal.now()))
         self._coordinator.advance()
-        turn, quiet = self._current, self._coordinator.quiet(self._caller_heard_at)
+        turn, quiet = self._current, self.quiet
         if turn and turn.over and turn.may_act.is_set():
-            self.ended = turn.ends_call
+            self.last = turn if turn.ends_call else None
             self._finish(turn, "failed" if turn.failed else "completed")
-        elif turn or self._caller_has_floor:
+        elif not (self.free or self._coordinator.hushed):
             self._longest_silence = max(self._longest_silence, quiet)
             self._coordinator.keep_waiting(quiet)
-        else:
-            self._use_silence(quiet)
 
     def hang_up(self) -> None:
         self.withdraw()
@@ -186,14 +192,17 @@ class TurnManager:
             self.journal.emit(SoundDismissed(verdict="hung_up", text=shown))
         self._save_message("" if shown == HIDDEN else self._with_carried(last_words))
 
+    def _take_floor(self, times: Mapping[str, float], shown: str) -> bool:
+        if self.floor.protected:
+            self.dismiss("protected", shown)
+            return False
+        self._caller_heard_at = max(self._caller_heard_at, times.get("caller", 0))
+        self.interrupt()
+        return True
+
     def _save_message(self, last_words: str = "") -> None:
         if (message := left_unfinished(self._history.last_reply, last_words)).get("message"):
             self.journal.emit(MessageTaken.model_validate(message))
-
-    def _keyed(self, entry: str) -> None:
-        if entry and self._desk.takes(entry):
-            self._caller_heard_at = now = self.journal.now()
-            self.commit(entry, {"caller": now}, "keypad")
 
     def _forget_speaker(self) -> None:
         """Whoever speaks next starts with nothing of the call so far."""
@@ -212,22 +221,11 @@ class TurnManager:
             if heard.stops and (current := self._current) and current.text.startswith(turn.text):
                 current.doubtful = True
                 self.interrupt()
-                self._ask_for_one(self._begin(Turn(self.journal, "agent")))
+                self._ask_for_one(self.own_turn())
 
     def _ask_for_one(self, turn: Turn) -> None:
         turn.private = True
         self._coordinator.say_phrase(turn, "one_at_a_time", "one_at_a_time")
-
-    def _use_silence(self, quiet: float) -> None:
-        rounds = self._orchestrator.rounds
-        if rounds.delivered and quiet >= OFFER_AFTER_S and not (self._voices.unsettled or self._desk.wants_keys):
-            turn = self._begin(Turn(self.journal, "agent", record=[rounds.recount()]))
-            self._spawn(turn, self._orchestrator.answer(turn))
-        elif self._orchestrator.runner.busy:
-            self._coordinator.keep_waiting(quiet)
-        elif prompt := self._idle.next(self.journal.now()):
-            turn = self._begin(Turn(self.journal, "agent", ends_call=prompt == "idle_goodbye"))
-            self._coordinator.say_phrase(turn, prompt, "farewell" if turn.ends_call else "idle_prompt")
 
     def _think(self, text: str, source: Source) -> Turn:
         """The guess at hand if it still holds, or else a new one."""
@@ -237,7 +235,7 @@ class TurnManager:
             self.withdraw()
             turn = Turn(self.journal, source, text)
             self._guess = key, turn
-            self._spawn(turn, self._orchestrator.answer(turn))
+            self.spawn(turn, self._orchestrator.answer(turn))
         return self._guess[1]
 
     def _with_carried(self, text: str) -> str:
@@ -246,7 +244,7 @@ class TurnManager:
     def _caller_turn(self, turn: Turn, times: Mapping[str, float]) -> Turn:
         self.withdraw()
         self._carried, self._caller_has_floor = "", False
-        self._idle.caller_spoke()
+        self.idle.caller_spoke()
         turn.times.update(times, end_of_turn=self.journal.now())
         return self._begin(turn)
 
@@ -254,11 +252,13 @@ class TurnManager:
         self._current = turn
         if turn.source == "agent":
             self._caller_heard_at = self.journal.now()
-        turn.commit(f"t{next(self._ids)}", TurnStarted(source=turn.source, text=turn.text))
+        start, end = (ms(turn.times[edge]) if "onset" in turn.times else None for edge in ("onset", "caller"))
+        opening = TurnStarted(source=turn.source, text=turn.text, start_ms=start, end_ms=end)
+        turn.commit(f"t{self.journal.count('turn')}", opening)
         self._coordinator.open(turn)
         return turn
 
-    def _spawn(self, turn: Turn, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, turn: Turn, work: Coroutine[Any, Any, None]) -> None:
         def done(_: object) -> None:
             turn.thinking = False
             del self._thinking[turn]
@@ -283,4 +283,4 @@ class TurnManager:
         if remember:
             self._history.add(turn)
         self._current = None
-        self._idle.turn_ended(self.journal.now())
+        self.idle.turn_ended(self.journal.now())

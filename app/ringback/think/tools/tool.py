@@ -38,5 +38,6 @@ class Tool:
     writes: bool = False
     confirm: bool | str = False  # a string is the read-back, with `{argument}` for each argument
     delegated: bool = False
+    closing: bool = False  # like `end_call`, it runs last, and only if the rest of its round went well
     known_speaker: bool = False  # it runs only for a caller who has been identified
     bind: Mapping[str, str] = field(default_factory=dict)  # argument name to key in `ToolContext.verified`

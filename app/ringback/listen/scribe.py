@@ -1,0 +1,138 @@
+"""Takes down a meeting or a dictation: piece by piece, in order, with the more accurate model."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from ringback.engines.protocols import Transcriber, Transcript
+from ringback.engines.scheduler import Scheduler, Urgency, Work
+from ringback.events import Failure, Journal
+from ringback.listen.gate import Gate
+from ringback.listen.pieces import END_PAUSE, SHORT_PAUSE, Cutter, Joiner, Piece
+from ringback.listen.recognition import Ears
+from ringback.listen.speech import Speech
+from ringback.listen.verdict import SURE_OF_FAINT, Floor, judge
+from ringback_codecs import RATE, Pcm
+
+BEHIND_S = 30.0  # of audio in hand: past this the quicker model takes over until it has caught up
+MOST_IN_HAND_S = 600.0  # 19 MB
+PIECE_DEADLINE_S = 30.0  # for each model, queueing included
+
+
+@dataclass(frozen=True)
+class _Job:
+    piece: Piece
+    floor: Floor
+    played: str  # our own words that could have come back in it
+    likely: bool
+
+
+class Scribe:
+    def __init__(self, ears: Ears, scheduler: Scheduler, journal: Journal, deliver: Callable[[Speech], None]) -> None:
+        self._ears, self._scheduler, self._journal, self._deliver = ears, scheduler, journal, deliver
+        self._cutter: Cutter | None = None
+        self._floor, self._played, self._likely = Floor(), "", False
+        self._joiner = Joiner()
+        self._jobs: deque[_Job] = deque()  # the first is being recognised
+        self._in_hand = 0.0
+        self._done = 0
+        self._changed = asyncio.Event()
+
+    @property
+    def open(self) -> bool:
+        return self._cutter is not None
+
+    @property
+    def busy(self) -> bool:
+        return self.open or bool(self._jobs)
+
+    def begin(self, lead_in: Iterable[Pcm], at: float, floor: Floor) -> None:
+        self._cutter, self._floor, self._played = Cutter(lead_in, at), floor, ""
+
+    def add(self, frame: Pcm, gate: Gate, at: float, played: str) -> None:
+        assert self._cutter
+        self._played, self._likely = played or self._played, gate.likely
+        if gate.pause == SHORT_PAUSE:
+            gate.renew()
+        if piece := self._cutter.add(frame, gate.pause, at):
+            self._queue(piece)
+            self._floor, self._played = Floor(), ""
+            gate.renew()
+        if gate.paused_for(END_PAUSE):
+            self.cut()
+            gate.close()
+
+    def cut(self) -> None:
+        if self._cutter and (piece := self._cutter.cut()):
+            self._queue(piece)
+        self._cutter = None
+
+    async def settle(self, seconds: float) -> None:
+        """Deliver everything that has been said up to now."""
+        self.cut()
+        last = self._done + len(self._jobs)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._until(lambda: self._done >= last)
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._until(lambda: bool(self._jobs))
+                job = self._jobs[0]
+                heard = await self._recognise(job.piece)
+                self._jobs.popleft()
+                self._in_hand -= len(job.piece.pcm) / RATE
+                self._report(job, heard)
+                self._done += 1
+                self._changed.set()
+                await asyncio.sleep(0)  # whoever waited for this piece acts before the next is delivered
+        finally:
+            if self._jobs:
+                self._lost(self._jobs[0].piece.start, self._jobs[-1].piece.end, "the call ended first")
+
+    async def _until(self, ready: Callable[[], bool]) -> None:
+        while not ready():
+            self._changed.clear()
+            await self._changed.wait()
+
+    def _queue(self, piece: Piece) -> None:
+        if self._in_hand > MOST_IN_HAND_S:
+            self._lost(piece.start, piece.end, f"the recogniser is {MOST_IN_HAND_S:g} s behind")
+            return
+        self._in_hand += len(piece.pcm) / RATE
+        self._jobs.append(_Job(piece, self._floor, self._played, self._likely))
+        self._changed.set()
+
+    async def _recognise(self, piece: Piece) -> Transcript:
+        """Where one model loops or breaks, the other is tried. Callers who wait for an answer go first."""
+        models: list[tuple[Work, Transcriber]] = [("recognise", self._ears.quick)]
+        if self._ears.careful:
+            models.insert(self._in_hand > BEHIND_S, ("recheck", self._ears.careful))
+        cause = "it could not be made out"
+        for work, model in models:
+            try:
+                async with asyncio.timeout(PIECE_DEADLINE_S):
+                    job = partial(model.transcribe, piece.pcm, self._ears.hints)
+                    heard = await self._scheduler.run(work, job, Urgency.SPECULATIVE)
+                if not heard.garbled:
+                    return heard
+            except Exception as error:
+                cause = repr(error)
+        self._lost(piece.start, piece.end, cause)
+        return Transcript("")
+
+    def _report(self, job: _Job, heard: Transcript) -> None:
+        real = job.likely or heard.confidence >= SURE_OF_FAINT
+        ours = judge(heard.text, job.floor, (), job.played, english=False) in ("noise", "echo")
+        if text := self._joiner.add(job.piece, heard.text if real and not ours else ""):
+            times = {"recognition": self._journal.now()}
+            self._deliver(Speech(text, job.piece.start, job.piece.end, floor=job.floor, times=times))
+
+    def _lost(self, start: float, end: float, cause: str) -> None:
+        self._journal.emit(
+            Failure(source="recogniser", cause=f"speech from {start:.1f} to {end:.1f} s is lost: {cause}")
+        )

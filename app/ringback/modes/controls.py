@@ -1,0 +1,182 @@
+"""Carries out the commands of `tools`. The chat model gives them within its turn, and an outside agent at any time."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from ringback.events import MeetingBlock, Mode
+from ringback.modes import tools
+from ringback.modes.inbox import Inbox
+from ringback.modes.segmenter import LABELS
+from ringback.modes.switch import CATCH_UP_S, Modes
+from ringback.speak.item import State
+from ringback.think.orchestrator import Orchestrator
+from ringback.think.results import LONGEST_RESULT
+from ringback.think.texts import Texts
+from ringback.think.tools.tool import Tool, ToolContext, ToolError
+from ringback.think.tools.toolbox import check_arguments
+from ringback.think.turns import TurnManager
+from ringback.turn import Turn
+
+FLOOR_S = 30.0  # for the line to fall quiet
+PLAY_S = 210.0  # for the longest text
+POLL_S = 0.02
+MOST_AT_ONCE = 16
+_UNREAD = "the caller has said more: call wait_for_speech first"
+
+
+@dataclass
+class Controls:
+    turns: TurnManager
+    orchestrator: Orchestrator
+    modes: Modes
+    inbox: Inbox
+    texts: Texts
+    live: bool = True
+    _running: int = 0
+    _one_speaker: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def model_tools(self) -> dict[str, Tool]:
+        specs = tools.for_model(self.orchestrator.agent, self.texts.info)
+        return {name: self._tool(name, spec) for name, spec in specs.items()}
+
+    async def command(self, name: str, arguments: dict[str, Any]) -> Any:
+        if name not in tools.COMMANDS:
+            raise ToolError(f"there is no command {name[:64]!r}. There are: {', '.join(tools.COMMANDS)}")
+        checked = check_arguments(self._tool(name, tools.COMMANDS[name]), json.dumps(arguments))
+        if self._running >= MOST_AT_ONCE:
+            raise ToolError(f"{MOST_AT_ONCE} commands are running on this call already")
+        if not self.live and name not in ("wait_for_speech", "voice_status", "voice_transcript"):
+            raise ToolError("the call has ended")
+        if outside := self.orchestrator.outside:
+            outside.in_touch(listening=name == "wait_for_speech")
+        self._running += 1
+        try:
+            return await getattr(self, name)(None, **checked)
+        finally:
+            self._running -= 1
+
+    async def voice_mode(self, turn: Turn | None, mode: Mode) -> dict[str, Any]:
+        if mode not in (offered := self.orchestrator.agent.modes):
+            raise ToolError(f"this agent offers only {', '.join(offered)}. Add {mode} to its 'modes'")
+        await self.modes.catch_up()
+        if turn or mode != self.modes.mode:
+            self.modes.switch(mode, "model" if turn else "operator", turn or self._owed())
+        return {"mode": mode}
+
+    async def voice_listen(self, turn: Turn | None, listening: bool) -> dict[str, Any]:
+        if listening != self.modes.listening or not listening:
+            owed = self._owed() if listening != self.modes.listening else None
+            self.modes.listen(listening, "model" if turn else "operator", turn or owed)
+        return {"listening": listening}
+
+    async def voice_status(self, _: Turn | None) -> dict[str, Any]:
+        items = self.turns.current.items if self.turns.current else []
+        return {
+            "active": self.live,
+            "mode": self.modes.mode,
+            "duration": round(self.turns.journal.now(), 1),
+            "segmentCount": self.modes.segments,
+            "currentlyListening": self.live and self.modes.listening,
+            "currentlySpeaking": any(item.state is State.PLAYING for item in items),
+        }
+
+    async def voice_transcript(self, turn: Turn | None, action: str) -> str:
+        if action == "history":
+            await self.modes.secretary.settle(1.0)
+            lines = [
+                f"[{_clock(each.start_ms)}-{_clock(each.end_ms)}] "
+                f"{LABELS['block' if isinstance(each, MeetingBlock) else 'dictation']}{each.text}"
+                for each in self.modes.secretary.delivered
+            ]
+            text = "\n".join(lines) or "(no transcript history)"
+        else:
+            text = (await self.modes.flush() if action == "flush" else self.modes.segmenter.buffer) or "(empty buffer)"
+        return text[-LONGEST_RESULT:].split(" ", 1)[-1] if turn and len(text) > LONGEST_RESULT else text
+
+    async def voice_speak(self, turn: Turn | None, text: str) -> dict[str, Any]:
+        coordinator = self.orchestrator.coordinator
+        if not any(map(str.isalnum, text)):
+            raise ToolError("the text has no word in it to say")
+        if turn:
+            coordinator.say(turn, text, "answer")
+            return {"outcome": "speaking"}
+        async with self._one_speaker:
+            try:
+                items = coordinator.say(await self._floor(), text, "answer")
+            except ToolError as error:
+                return {"outcome": "not_spoken", "heard": "", "unheard": text, "reason": str(error)}
+            await self._until(lambda: all(item.finished for item in items), PLAY_S)
+        heard = " ".join(filter(None, (item.heard_text for item in items)))
+        unheard = " ".join(filter(None, (item.unheard_text for item in items))) if items else text
+        if not unheard and (outside := self.orchestrator.outside):
+            outside.spoke(text)
+        reason = "" if not unheard else "the call ended" if not self.live else "the caller spoke, or the voice failed"
+        outcome = "heard" if not unheard else "interrupted" if heard else "not_spoken"
+        return {"outcome": outcome, "heard": heard, "unheard": unheard, "reason": reason}
+
+    async def wait_for_speech(self, _: Turn | None, timeout: float = 25, after: int | None = None) -> dict[str, Any]:  # noqa: ASYNC109
+        return await self.inbox.wait(timeout, after)
+
+    async def end_call(self, _: Turn | None, text: str = "") -> dict[str, Any]:
+        coordinator, turn = self.orchestrator.coordinator, self._owed() or self.turns.own_turn()
+        turn.ends_call = True
+        if not coordinator.say(turn, text, "farewell"):
+            coordinator.say_phrase(turn, "goodbye", "farewell")
+        return {}
+
+    async def transfer_call(self, turn: Turn | None, destination: str, text: str = "") -> dict[str, Any]:
+        transfers = self.orchestrator.transfers
+        available = transfers.available
+        if not (to := self.orchestrator.agent.destination(destination)) or to not in available:
+            others = ", ".join(each.name for each in available) or "none"
+            raise ToolError(f"{destination!r} can't take calls now. The destinations that can: {others}")
+        transfers.put_through(turn or self._owed() or self.turns.own_turn(), to, "model" if turn else "operator", text)
+        return {}
+
+    async def send_text(self, _: Turn | None, text: str) -> str:
+        try:
+            return await self.texts.send(text)
+        except TimeoutError:
+            if _:
+                raise
+            raise ToolError("Twilio did not answer, so the text may or may not have been sent") from None
+
+    def _tool(self, name: str, spec: tools.Spec) -> Tool:
+        run = partial(self._in_turn, name)
+        return Tool(
+            name, *spec, run, timeout=2 * CATCH_UP_S, writes=name == "send_text", closing=name == "transfer_call"
+        )
+
+    async def _in_turn(self, name: str, arguments: dict[str, Any], _: ToolContext) -> Any:
+        """An interruption cancels these tools, so the current turn is the one that called. A text needs none."""
+        return await getattr(self, name)(self.turns.current or Turn(self.turns.journal, "agent"), **arguments)
+
+    def _owed(self) -> Turn | None:
+        return self.orchestrator.outside.take() if self.orchestrator.outside else None
+
+    async def _floor(self) -> Turn:
+        """The turn that waits for this answer, or a new one once nobody is talking."""
+        outside, deadline = self.orchestrator.outside, self.turns.journal.now() + FLOOR_S
+        while self.live and self.turns.journal.now() < deadline:
+            if outside and self.inbox.unread_utterance:
+                raise ToolError(_UNREAD)
+            if turn := self._owed():
+                turn.reached("model")
+                return turn
+            if self.turns.free and not self.turns.last:
+                return self.turns.own_turn()
+            await asyncio.sleep(POLL_S)
+        raise ToolError(f"the line was not quiet within {FLOOR_S:g} s" if self.live else "the call ended")
+
+    async def _until(self, done: Callable[[], bool], seconds: float) -> None:
+        deadline = self.turns.journal.now() + seconds
+        while self.live and not done() and self.turns.journal.now() < deadline:  # noqa: ASYNC110 - items have no event
+            await asyncio.sleep(POLL_S)
+
+
+def _clock(at_ms: int) -> str:
+    return "{}:{:02}".format(*divmod(at_ms // 1000, 60))

@@ -1,0 +1,53 @@
+"""Dictation: everything up to an end phrase, however long the pauses."""
+
+from dataclasses import replace
+
+from ringback.events import Mode
+from ringback.listen.speech import Speech
+from ringback.modes import commands
+from ringback.modes.options import DictationOptions
+from ringback.modes.segmenter import Draft, Leave, Output
+from ringback.words import words
+
+LONGEST_DRAFT = 50_000  # characters, about an hour's. Then it is delivered, and the dictation goes on.
+_LOOKED_AT = 4  # segments: a command can come a word at a time
+
+
+class Dictation:
+    mode: Mode = "dictation"
+
+    def __init__(self, options: DictationOptions, request: str) -> None:
+        self._end_phrases, self._request = options.end_phrases, request
+        self._parts: list[str] = []
+        self._start = self._end = 0.0
+
+    @property
+    def buffer(self) -> str:
+        return " ".join(self._parts)
+
+    def add(self, speech: Speech) -> list[Output]:
+        self._start, self._end = self._start if self._parts else speech.start, speech.end
+        self._parts.append(speech.text)
+        recent = " ".join(self._parts[-_LOOKED_AT:])
+        if halves := commands.split_at_end(recent, self._end_phrases):
+            self._trim(len(recent) - len(halves[0]))
+            return [Leave("caller", replace(speech, text=halves[1]) if words(halves[1]) else None)]
+        if (before := commands.split_at_read_back(recent)) is not None:
+            self._trim(len(recent) - len(before))
+            return ["read_back"]
+        return self.flush(ended=False) if sum(map(len, self._parts)) > LONGEST_DRAFT else []
+
+    def tick(self, now: float, *, talking: bool) -> list[Output]:
+        return []
+
+    def flush(self, *, ended: bool) -> list[Output]:
+        parts, self._parts = tuple(self._parts), []
+        return [Draft(parts, self._request, self._start, self._end)] if parts else []
+
+    def _trim(self, characters: int) -> None:
+        """Takes a command off the end of the buffer."""
+        while self._parts and characters > 0:
+            last = self._parts.pop()
+            if kept := last[:-characters].strip():
+                self._parts.append(kept)
+            characters -= len(last) + 1

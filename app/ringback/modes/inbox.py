@@ -1,0 +1,67 @@
+"""What an outside agent is told of a call, kept until it asks."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from ringback import events as ev
+from ringback.modes.segmenter import LABELS
+
+MOST_KEPT = 200
+
+
+class Inbox:
+    def __init__(self, journal: ev.Journal, *, driven: bool) -> None:
+        """On a call `driven` from outside, a turn is put here only once identity and the rules have had their say."""
+        self.active = True
+        self.waiting = 0
+        self.asked = False  # someone has waited on it
+        self._journal, self._driven = journal, driven
+        self._items: deque[dict[str, Any]] = deque(maxlen=MOST_KEPT)
+        self._handed = journal.counts["inbox"]
+        self._news = asyncio.Event()
+        journal.sinks.append(self._note)
+
+    @property
+    def unread_utterance(self) -> bool:
+        return self.asked and any(item["id"] > self._handed and item["kind"] == "utterance" for item in self._items)
+
+    def put(self, kind: str, text: str, speaker: str = "") -> None:
+        item = {"kind": kind, "text": LABELS[kind] + text, "at_ms": ev.ms(self._journal.now()), "speaker": speaker}
+        self._items.append({"id": self._journal.count("inbox"), **item})
+        self._news.set()
+
+    async def wait(self, seconds: float, after: int | None) -> dict[str, Any]:
+        """With `after`, items that were handed out before come again, for a client that lost them."""
+        after = self._handed if after is None else after
+        self.waiting, self.asked = self.waiting + 1, True
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    while self.active and not (self._items and self._items[-1]["id"] > after):
+                        self._news.clear()
+                        await self._news.wait()
+        finally:
+            self.waiting -= 1
+        items = [item for item in self._items if item["id"] > after]
+        self._handed = max([self._handed, *(item["id"] for item in items)])
+        return {"active": self.active, "items": items}
+
+    def _note(self, event: ev.Event) -> None:
+        match event:
+            case ev.TurnStarted() if event.source != "agent" and event.text and not self._driven:
+                self.put("utterance", event.text)
+            case ev.MeetingBlock():
+                self.put("block", event.text)
+            case ev.Dictated():
+                self.put("dictation", event.text)
+            case ev.ModeChanged() if event.by != "operator":
+                self.put("notice", f"The mode is now {event.mode}.")
+            case ev.ListeningChanged() if event.by != "operator":
+                self.put("notice", f"Listening is {'on' if event.listening else 'off'}.")
+            case ev.CallResumed():
+                self.put("notice", f"The transfer failed ({event.outcome}), and the caller was offered a message.")
+            case ev.CallEnded():
+                self.active = False
+                self._news.set()

@@ -1,0 +1,106 @@
+"""A meeting: talk is gathered into blocks by topic, and only what is said to the agent by name becomes a turn."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringback.events import MeetingBlock, Mode, ms
+from ringback.listen.end_of_turn import UNFINISHED_S, pause_needed
+from ringback.listen.speech import Speech
+from ringback.listen.verdict import Floor
+from ringback.modes import commands, topics
+from ringback.modes.addressing import addressed
+from ringback.modes.options import MeetingOptions
+from ringback.modes.segmenter import Ask, Leave, Output
+
+GOES_ON_S = 1.5  # after the name alone or half a request, the time for the rest to begin
+ATTENTIVE_S = 8.0  # after the agent has asked something, the time for an answer that needs no name
+LONGEST_BLOCK = 20_000  # characters, which only typing can reach within a block's time
+
+
+class Meeting:
+    mode: Mode = "meeting"
+
+    def __init__(self, options: MeetingOptions, keywords: Sequence[str], now: float) -> None:
+        self._options, self._keywords = options, keywords
+        self._topics = topics.Topics(topics.THRESHOLD if options.topic_threshold is None else options.topic_threshold)
+        self._said: list[Speech] = []
+        self._weighed: list[Speech] = []
+        self._heard_at = now
+        self._request: Speech | None = None  # that may go on
+        self._attentive_until = 0.0
+
+    @property
+    def buffer(self) -> str:
+        return " ".join(speech.text for speech in self._said)
+
+    def add(self, speech: Speech) -> list[Output]:
+        self._heard_at = max(self._heard_at, speech.end)
+        if commands.is_bare_exit(speech.text):
+            return [Leave("caller")]
+        if found := addressed(speech.text, self._keywords):
+            talk, request = found
+        elif self._request or speech.start < self._attentive_until:
+            talk, request = "", f"{self._request.text.rstrip('.…') if self._request else ''} {speech.text}".strip()
+        else:
+            return self._keep(speech)
+        kept = self._keep(replace(speech, text=talk)) if talk else []
+        self._request, self._attentive_until = replace(speech, text=request), 0
+        if not request or (speech.source == "speech" and pause_needed(request, Floor(), 0) >= UNFINISHED_S):
+            return kept
+        return [*kept, *self._ask()]
+
+    def unweighed(self) -> Speech | None:
+        """The latest speech, if it is worth an embedding."""
+        last = self._said[-1] if self._said else None
+        return last if last and last.end == self._heard_at and topics.weighs(last.text) else None
+
+    def weigh(self, speech: Speech, vector: NDArray[np.float32]) -> list[Output]:
+        if speech not in self._said or speech in self._weighed:
+            return []
+        self._weighed.append(speech)
+        if not (new := self._topics.add(vector)):
+            return []
+        self._weighed = self._weighed[-new:]
+        return self._block(self._said.index(self._weighed[0]), "topic")
+
+    def agent_spoke(self, now: float, *, asked: bool) -> None:
+        self._heard_at = max(self._heard_at, now)
+        if asked:
+            self._attentive_until = now + ATTENTIVE_S
+
+    def tick(self, now: float, *, talking: bool) -> list[Output]:
+        quiet, options = 0 if talking else now - self._heard_at, self._options
+        if self._request and quiet >= GOES_ON_S:
+            return self._ask()
+        if self._said and now - self._said[0].start >= options.longest_block_secs:
+            return self._close("length")
+        if self._said and quiet >= options.block_silence_secs:
+            return self._close("silence")
+        return [Leave("timer")] if options.end_silence_secs and quiet >= options.end_silence_secs else []
+
+    def flush(self, *, ended: bool) -> list[Output]:
+        return self._close("ended" if ended else "flush")
+
+    def _ask(self) -> list[Output]:
+        request, self._request = self._request, None
+        return [Ask(request)] if request and request.text else ["attention"]
+
+    def _keep(self, speech: Speech) -> list[Output]:
+        self._said.append(speech)
+        return self._close("length") if len(self.buffer) > LONGEST_BLOCK else []
+
+    def _close(self, reason: Literal["silence", "length", "flush", "ended"]) -> list[Output]:
+        self._topics.reset()
+        self._weighed = []
+        return self._block(len(self._said), reason)
+
+    def _block(self, count: int, reason: Literal["topic", "silence", "length", "flush", "ended"]) -> list[Output]:
+        said, self._said = self._said[:count], self._said[count:]
+        if not said:
+            return []
+        text = " ".join(speech.text for speech in said)
+        return [MeetingBlock(text=text, start_ms=ms(said[0].start), end_ms=ms(said[-1].end), reason=reason)]

@@ -1,0 +1,247 @@
+"""Which mode a call is in. All that the caller says passes through here, to that mode's segmenter."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from ringback.engines.protocols import ToolCall
+from ringback.events import Actor, ListeningChanged, MeetingBlock, Mode, ModeChanged, Segment, ms
+from ringback.listen.scribe import Scribe
+from ringback.listen.speech import Speech
+from ringback.listen.verdict import judge
+from ringback.modes import polish
+from ringback.modes.dictation import Dictation
+from ringback.modes.meeting import Meeting
+from ringback.modes.secretary import Notes, Secretary
+from ringback.modes.segmenter import LABELS, Ask, Conversation, Draft, Leave, Output, Segmenter
+from ringback.speak.phrases import Kind
+from ringback.think.orchestrator import Orchestrator
+from ringback.think.turns import LONGEST_TURN, TurnManager
+from ringback.turn import Turn
+
+CATCH_UP_S = 10.0  # for the recogniser, before a switch or a flush
+WRITE_UP_S = 60.0  # after a hang-up: for the recogniser, and again for the summary
+MOVED_ON_S = 4.0  # talk that begins this long after a question means that nobody is waiting for its answer
+MOST_WEIGHING = 64
+_ENTERED: dict[Mode, Kind] = {
+    "conversation": "conversation_mode", "meeting": "meeting_mode", "dictation": "dictation_mode",
+}  # fmt: skip
+
+
+class Modes:
+    def __init__(
+        self,
+        turns: TurnManager,
+        orchestrator: Orchestrator,
+        secretary: Secretary,
+        scribe: Callable[[Callable[[Speech], None]], Scribe] | None,
+    ) -> None:
+        self.secretary, self.scribe = secretary, scribe(self.hear) if scribe else None
+        self.segmenter: Segmenter = Conversation()
+        self.notes = Notes(0)  # of the latest meeting
+        self.segments = 0
+        self._turns, self._orchestrator, self._journal = turns, orchestrator, turns.journal
+        self._agent, self._coordinator, self._route = orchestrator.agent, orchestrator.coordinator, orchestrator.route
+        self._stack: list[Mode] = ["conversation"]  # each ends by returning to the one before
+        self._deaf_until = -math.inf
+        self._live = True
+        self._attending: Turn | None = None  # the turn that said "Yes, I'm here"
+        self._weighing: set[asyncio.Task[None]] = set()
+        self._was_busy = False
+        self._route.identity.on_lost.append(self._forget)
+
+    @property
+    def mode(self) -> Mode:
+        return self.segmenter.mode
+
+    @property
+    def long_form(self) -> bool:
+        return self.mode != "conversation"
+
+    @property
+    def listening(self) -> bool:
+        return self._deaf_until == -math.inf
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """What was said before the line went down is still recognised and written up."""
+        tasks = [asyncio.create_task(self.secretary.run(), name="secretary")]
+        tasks += [asyncio.create_task(self.scribe.run(), name="scribe")] if self.scribe else []
+        try:
+            yield
+            self._live = False
+            await self.catch_up(WRITE_UP_S)
+            self._act(self.segmenter.flush(ended=True))
+            await self.secretary.settle(WRITE_UP_S)
+        finally:
+            for task in (tasks := [*tasks, *self._weighing]):
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    def hang_up(self) -> None:
+        self._live = False
+
+    def hear(self, speech: Speech) -> None:
+        self.segments += 1
+        segmenter = self.segmenter
+        if self.long_form:
+            if not self._belongs(speech):
+                return
+            start, end = max(0, ms(speech.start)), ms(speech.end)
+            self._journal.emit(Segment(mode=self.mode, text=speech.text, start_ms=start, end_ms=end))
+        self._act(segmenter.add(speech))
+        if isinstance(segmenter, Meeting) and (talk := segmenter.unweighed()) and len(self._weighing) < MOST_WEIGHING:
+            task = asyncio.create_task(self._weigh(segmenter, talk), name="topic")
+            self._weighing.add(task)
+            task.add_done_callback(self._weighing.discard)
+
+    def takes_key(self, key: str) -> bool:
+        """A conference bridge has keys of its own, so a meeting ignores them. Hash ends a dictation."""
+        if not self.listening:
+            self.listen(True, "caller")
+            return True
+        if self.mode == "dictation" and key == "#" and len(self._weighing) < MOST_WEIGHING:
+            task = asyncio.create_task(self._end_dictation(self.segmenter), name="end dictation")
+            self._weighing.add(task)
+            task.add_done_callback(self._weighing.discard)
+        return self.long_form
+
+    def tick(self) -> None:
+        now, turn, busy = self._journal.now(), self._turns.current, bool(self.scribe and self.scribe.busy)
+        if not self.listening and now >= self._deaf_until:
+            self.listen(True, "timer")
+        if self._was_busy and not busy:
+            self._turns.release()
+        self._was_busy = busy
+        if isinstance(self.segmenter, Meeting) and ((turn and self._turns.speaking_since) or not self.listening):
+            asked = turn is not None and (turn is self._attending or turn.items[-1].text.endswith("?"))
+            self.segmenter.agent_spoke(now, asked=asked and turn is not None and turn.items[-1].role != "greeting")
+        self._act(self.segmenter.tick(now, talking=busy))
+
+    async def catch_up(self, seconds: float = CATCH_UP_S) -> None:
+        if self.scribe:
+            await self.scribe.settle(seconds)
+        if others := self._weighing - {asyncio.current_task()}:
+            await asyncio.wait(others, timeout=1)
+
+    async def flush(self) -> str:
+        await self.catch_up()
+        text = self.segmenter.buffer
+        self._act(self.segmenter.flush(ended=False))
+        return text
+
+    def switch(self, mode: Mode, by: Actor, turn: Turn | None = None, *, say: Kind | None = None) -> None:
+        """It is confirmed in `turn`, or else in one of the agent's own."""
+        previous = self.mode
+        if mode != previous:
+            self._act(self.segmenter.flush(ended=True))
+            if mode == "meeting" and mode not in self._stack:
+                self.notes = Notes(ms(self._journal.now()))
+            self._stack = [*self._stack[: [*self._stack, mode].index(mode)], mode]
+            self.segmenter = self._segmenter(mode, turn.text if turn else "")
+            self._journal.emit(ModeChanged(mode=mode, previous=previous, by=by))
+            self._route.desk.drop()
+            self._route.identity.in_company = "meeting" in self._stack
+            if mode == "meeting":
+                self._route.identity.withdraw("meeting")
+        if by != "agent":
+            self._confirm(
+                say or ("meeting_over" if (previous, mode) == ("meeting", "conversation") else _ENTERED[mode]), turn
+            )
+        self._hush()
+
+    def listen(self, listening: bool, by: Actor, turn: Turn | None = None) -> None:
+        changed = listening != self.listening
+        self._deaf_until = -math.inf if listening else self._journal.now() + self._agent.listen_again_secs
+        if changed:
+            if self.scribe:
+                self.scribe.cut()
+            self._journal.emit(ListeningChanged(listening=listening, by=by))
+            self._confirm("listening" if listening else "not_listening", turn)
+            self._hush()
+
+    def _segmenter(self, mode: Mode, request: str) -> Segmenter:
+        agent = self._agent
+        if mode == "meeting":
+            return Meeting(agent.meeting, [agent.name, *agent.meeting.keywords], self._journal.now())
+        return Dictation(agent.dictation, request) if mode == "dictation" else Conversation()
+
+    def _hush(self) -> None:
+        self._coordinator.hushed = self.long_form or not self.listening
+        self._turns.idle.caller_spoke()
+        self._turns.idle.turn_ended(self._journal.now())
+
+    def _confirm(self, kind: Kind, turn: Turn | None = None) -> Turn | None:
+        closing = (current := self._turns.current) and current.ends_call
+        if not self._live or (closing and current is not turn):
+            return None
+        turn = turn or self._turns.own_turn()
+        turn.said_enough = True
+        self._coordinator.say_phrase(turn, kind, "confirmation")
+        return turn
+
+    def _belongs(self, speech: Speech) -> bool:
+        """Words over the agent stop it, as in a conversation. In a dictation, those aimed at it are not text."""
+        verdict = judge(speech.text, speech.floor, self._agent.stop_phrases, english=self._agent.language == "en")
+        if speech.floor.protected:
+            return False
+        turn, busy = self._turns.current, speech.floor.busy
+        if turn and (busy or speech.source == "typed") and verdict in ("words", "stop"):
+            moved_on = speech.start - turn.times.get("caller", 0) > MOVED_ON_S
+            if self._turns.speaking_since is not None or moved_on or verdict == "stop" or self.mode == "dictation":
+                self._turns.interrupt(carry=False)
+        if not (self.scribe and self.scribe.busy):
+            self._turns.release()
+        return self.mode == "meeting" or not busy or verdict == "words"
+
+    def _act(self, outputs: Sequence[Output]) -> None:
+        for output in outputs:
+            match output:
+                case MeetingBlock():
+                    self.secretary.block(output, self.notes)
+                case Draft(parts, request):
+                    self.secretary.draft(output)
+                    text = polish.by_rule(parts, request, self._agent.language)[:LONGEST_TURN]
+                    self._orchestrator.history.add(
+                        Turn(self._journal, "typed", LABELS["dictation"] + text, doubtful=True)
+                    )
+                case Leave(by, then):
+                    self._leave(by)
+                    if then:
+                        self.hear(then)
+                case Ask(speech) if self._live:
+                    times = {"caller": speech.end, **({"onset": speech.start} if speech.source == "speech" else {})}
+                    self._turns.commit(
+                        speech.text, {**times, **speech.times}, speech.source, speech.audio, speech.echoed
+                    )
+                case "attention":
+                    self._attending = self._confirm("attention")
+                case "read_back" if self._live:
+                    turn = self._turns.own_turn()
+                    turn.private = True
+                    self._turns.spawn(turn, self._read_back(turn))
+
+    def _leave(self, by: Actor) -> None:
+        dictated: Kind = "dictation_over" if self.segmenter.buffer else "nothing_dictated"
+        self.switch(self._stack[-2], by, say=dictated if self.mode == "dictation" else None)
+
+    async def _end_dictation(self, segmenter: Segmenter) -> None:
+        await self.catch_up()
+        if self.segmenter is segmenter:
+            self._leave("caller")
+
+    async def _read_back(self, turn: Turn) -> None:
+        (use,) = await self._orchestrator.rounds.run(turn, [ToolCall("", "voice_transcript", '{"action": "get"}')])
+        if not self.segmenter.buffer:
+            self._coordinator.say_phrase(turn, "nothing_dictated", "answer")
+        elif use.status == "ok":
+            self._coordinator.say(turn, polish.by_rule([use.result], "", self._agent.language), "answer")
+
+    async def _weigh(self, meeting: Meeting, speech: Speech) -> None:
+        with suppress(Exception):  # then it stays with its block, which a timer ends
+            self._act(meeting.weigh(speech, (await self.secretary.embed([speech.text]))[0]))
+
+    def _forget(self) -> None:
+        """What one person dictated is not for whoever has the phone next."""
+        self.secretary.delivered.clear()
