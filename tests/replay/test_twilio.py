@@ -12,8 +12,8 @@ from ringback.replay.media_stream import MediaStream
 from ringback.replay.twilio import CallRefusedError, dial
 from ringback.server import build_app
 from ringback.settings import Settings
-from ringback.transport.line import HangUp, Key
 from ringback.transport.twilio_webhook import APOLOGY
+from web.stand_ins import WORKSHOP, FakeRuntime
 
 STREAM = '<Connect><Stream url="wss://ringback.invalid/media?token=1"/></Connect>'
 
@@ -42,18 +42,17 @@ def test_a_message_that_twilio_would_drop_is_a_fault_and_does_nothing(message, c
     assert (exchange.clears, exchange.sounds()) == ([], [])
 
 
-class Listener:
-    """A runtime that keeps what is not audio, and ends the call on a key."""
+class Listener(FakeRuntime):
+    """Keeps why each stream ended."""
 
     def __init__(self):
-        self.got = []
+        super().__init__()
+        self.reasons = []
 
-    async def answer(self, line, info, sinks):
-        self.info = info
-        while not isinstance(inbound := await line.receive(), HangUp | Key):
-            pass
-        self.got.append(inbound)
-        return {Key("1"): "agent_hung_up", Key("2"): "failed"}.get(inbound, "caller_hung_up")
+    async def answer(self, *arguments, **options):
+        ending = await super().answer(*arguments, **options)
+        self.reasons.append(ending.reason)
+        return ending
 
 
 def call(app, act=lambda phone: None, token="token", **options):
@@ -78,13 +77,44 @@ def ringback(runtime):
 def test_the_caller_hangs_up_with_or_without_stop(stop):
     runtime = Listener()
     phone = call(ringback(runtime), lambda phone: phone.hang_up(stop=stop), caller="anonymous")
-    assert (runtime.got, runtime.info.caller, phone.ended_by) == ([HangUp(dropped=not stop)], "anonymous", "caller")
+    assert runtime.reasons == ["caller_hung_up" if stop else "line_dropped"]
+    assert (runtime.answered[0].caller, phone.ended_by) == ("anonymous", "caller")
 
 
 @pytest.mark.parametrize(("key", "verbs"), [("1", [("Hangup", "")]), ("2", [("Say", APOLOGY), ("Hangup", "")])])
 def test_the_action_is_followed_when_the_server_closes(key, verbs):
     phone = call(ringback(Listener()), lambda phone: phone.press(key))
     assert (phone.ended_by, phone.verbs) == ("agent", verbs)
+
+
+def test_each_dial_has_its_outcome_and_the_call_goes_on_over_a_new_stream():
+    runtime = Listener()
+
+    async def main():
+        async with dial(ringback(runtime), "token", transfers=["busy", "no-answer"]) as phone:
+            for streams in (1, 2, 3):
+                assert await phone.until(lambda streams=streams: phone.streams == streams)
+                phone.press("3")
+            await phone.wait(60)
+        return phone
+
+    phone = run_virtual(main())
+    assert [resume and resume.outcome for resume in runtime.resumed] == [None, "busy", "no-answer"]
+    assert phone.verbs == [("Dial", WORKSHOP), ("Connect", "")] * 2 + [("Dial", WORKSHOP), ("Hangup", "")]
+    assert (round(phone.now), phone.faults, phone.underruns) == (1 + 7 + 1, [], [])
+
+
+def test_a_caller_who_hangs_up_while_it_rings_is_not_resumed():
+    runtime = Listener()
+    phone = call(ringback(runtime), lambda phone: phone.press("3"), transfers=["no-answer"])
+    assert (phone.ended_by, runtime.reasons) == ("caller", ["transferred"])
+
+
+def test_an_outbound_call_says_who_answered():
+    runtime = Listener()
+    call(ringback(runtime), outbound={"voicemail": "It's ready."}, answered_by="machine_end_beep", caller="+15550100")
+    [info] = runtime.answered
+    assert (info.caller, info.outbound.voicemail, info.outbound.answered_by) == ("+15550100", "It's ready.", "machine")
 
 
 def test_a_wrong_token_is_reported_with_the_servers_reason():

@@ -3,7 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ringback.transport.line import CallInfo
-from ringback.transport.stream_token import LIFETIME_S, StreamTokens
+from ringback.transport.stream_token import LIFETIME_S, StreamTokens, leg_of
 
 NOW = 1_800_000_000
 INFO = CallInfo("CA1", "+15550100", "+15550199", attested=True)
@@ -36,7 +36,8 @@ def test_a_changed_token_is_refused():
 @example("a\nb\nA", "\ud800")
 def test_any_address_fits_twilios_parameter_and_an_altered_one_is_not_attested(caller, dialled):
     tokens = StreamTokens("secret")
-    token = tokens.issue(CallInfo("CA1", caller, dialled, attested=True), NOW)
+    token = tokens.issue(CallInfo("CA1", caller, dialled, attested=True), NOW, "0123abcd")
     info = tokens.redeem(token, "CA1", NOW)
+    assert leg_of(token) == "0123abcd"
     assert len("token" + token) < 500
     assert info.attested == (info.caller == caller)

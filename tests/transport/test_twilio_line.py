@@ -1,9 +1,12 @@
 import asyncio
 import functools
 import json
+from base64 import b64encode
+
+import pytest
 
 from ringback.replay.clock import run_virtual
-from ringback.transport.line import HangUp, Key
+from ringback.transport.line import Audio, HangUp, Key
 from ringback.transport.twilio_line import (
     OUTBOX_CHARS,
     SEND_DEADLINE_S,
@@ -14,6 +17,13 @@ from ringback.transport.twilio_line import (
 
 KEY = '{"event": "dtmf", "dtmf": {"digit": "1"}}'
 STOP = '{"event": "stop"}'
+MARK = '{"event": "mark", "mark": {"name": "m"}}'
+
+
+def frame(ms, size=160):
+    return json.dumps(
+        {"event": "media", "media": {"timestamp": str(ms), "payload": b64encode(b"\xff" * size).decode()}}
+    )
 
 
 def virtual(test):
@@ -106,14 +116,57 @@ async def test_a_full_outbox_drops_the_line():
 
 @virtual
 async def test_a_slow_reader_holds_the_socket_back_and_loses_nothing():
-    socket = Socket(*[KEY] * 1000, STOP)
+    socket = Socket(*[frame(20 * n) for n in range(1000)], STOP)
     async with TwilioLine(socket, "MZ") as line:
         await asyncio.sleep(1)
         assert not socket.incoming.empty()
-        assert [await line.receive() for _ in range(1001)] == [Key("1")] * 1000 + [HangUp()]
+        assert [(await line.receive()).at for _ in range(1000)] == [160 * n for n in range(1000)]
+        assert await line.receive() == HangUp()
 
 
 @virtual
 async def test_waiting_for_start_has_a_deadline():
     assert await wait_for_start(Socket('{"event": "connected"}', KEY)) is None
     assert round(asyncio.get_running_loop().time()) == START_DEADLINE_S
+
+
+@virtual
+async def test_a_socket_that_babbles_instead_of_starting_is_refused_at_once():
+    assert await wait_for_start(Socket(*[KEY] * 100)) is None
+    assert asyncio.get_running_loop().time() < 1
+
+
+@pytest.mark.parametrize(
+    ("flood", "excess"),
+    [
+        (lambda: [frame(1000 * n, 8000) for n in range(100)], "audio"),
+        (lambda: [frame(n % 2 * 3_600_000) for n in range(100)], "audio"),
+        (lambda: [KEY] * 400, "keys"),
+        (lambda: [MARK] * 400, "marks"),
+        (lambda: ["{}"] * 20_000, "messages"),
+        (lambda: [" " * 60_000] * 100, "text"),
+    ],
+    ids=["audio", "timestamp jumps", "keys", "marks", "messages", "text"],
+)
+@virtual
+async def test_a_flood_drops_the_line_and_none_of_it_is_worked_on(flood, excess, caplog):
+    socket = Socket(*flood())
+    async with TwilioLine(socket, "MZ") as line:
+        assert await line.receive() == HangUp(dropped=True)
+    assert f"sent {excess} faster" in caplog.text
+    assert not socket.incoming.empty()
+
+
+@virtual
+async def test_bursts_after_stalls_long_gaps_and_our_own_marks_are_no_flood():
+    socket = Socket()
+    async with TwilioLine(socket, "MZ") as line:
+        for stall in range(4):
+            await asyncio.sleep(20)
+            for n in range(1000):  # an hour's jump comes before each burst
+                socket.incoming.put_nowait(frame(3_600_000 * stall + 20 * n))
+                assert isinstance(await line.receive(), Audio)
+            for _ in range(200):
+                line.mark("m")
+                socket.incoming.put_nowait(MARK)
+                assert (await line.receive()).name == "m"

@@ -9,12 +9,13 @@ from xml.etree import ElementTree
 
 from ringback.agent import Agent
 from ringback.events import CallEnded, CallStarted, Journal, Receipt, TurnStarted
-from ringback.handover import Ending
+from ringback.handover import Ending, Handover
 from ringback.settings import Settings
 from ringback.transport.line import HangUp, Key
 
 PUBLIC = "https://bot.example"
 FIELDS = [("CallSid", "CA1"), ("From", "+15550100"), ("FromCity", ""), ("To", "+15550199")]
+WORKSHOP, FALLBACK = "+15005550007", "+15005550008"
 OPERATOR = {"Authorization": "Bearer operator"}
 
 
@@ -40,11 +41,12 @@ def call_events(call_id="CA1", *extra, day=1, **receipt_fields):
 
 
 class FakeRuntime:
-    """Plays one byte, then waits: key 1 makes it hang up, and key 2 makes it crash."""
+    """Plays one byte, then waits: key 1 makes it hang up, 2 crash, 3 transfer, 4 run out of time and 5 be stopped."""
 
     def __init__(self, load=lambda: asyncio.sleep(0)):
         self.load, self.verbosity, self.answered, self.closed = load, "brief", [], False
-        self.calls, self.backlog, self.agent = {}, 0.0, Agent()
+        self.calls, self.backlog, self.resumed = {}, 0.0, []
+        self.agent = Agent(transfers=[{"name": "workshop", "number": WORKSHOP, "ring_secs": 7}])
 
     def backlog_secs(self):
         return self.backlog
@@ -61,6 +63,7 @@ class FakeRuntime:
 
     async def answer(self, line, info, sinks=(), *, audio=None, resume=None):
         self.answered.append(info)
+        self.resumed.append(resume)
         journal = Journal(info.call_id, sinks, datetime.now(UTC))
         for event in call_events():
             journal.emit(event)
@@ -71,6 +74,12 @@ class FakeRuntime:
                     return Ending("agent_hung_up")
                 case Key("2"):
                     raise ZeroDivisionError
+                case Key("3"):
+                    said = (*(resume.messages if resume else ()), {"role": "user", "content": "A person, please."})
+                    handover = Handover(agent="shop", destination="workshop", began=journal.began, messages=said)
+                    return Ending("transferred", handover)
+                case Key("4" | "5" as digit):
+                    return Ending("time_limit" if digit == "4" else "server_stopped")
                 case HangUp(dropped):
                     return Ending("line_dropped" if dropped else "caller_hung_up")
 

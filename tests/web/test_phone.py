@@ -1,19 +1,25 @@
 import asyncio
 import json
+from contextlib import AsyncExitStack
 from urllib.parse import urlencode
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
+from websockets.exceptions import ConnectionClosed
 
 from ringback.replay.clock import run_virtual
+from ringback.replay.sockets import asgi_socket
 from ringback.server import build_app
 from ringback.transport.line import CallInfo
-from ringback.web import phone
+from ringback.web import media
 from ringback.web.incoming import MAX_BODY
 from web.stand_ins import (
+    FALLBACK,
     FIELDS,
     PUBLIC,
     FakeRuntime,
@@ -26,7 +32,6 @@ from web.stand_ins import (
     start,
     twiml,
     verbs,
-    whole_call,
 )
 
 
@@ -135,8 +140,8 @@ def test_a_missing_stolen_or_spent_token_never_reaches_the_runtime():
 
 @pytest.mark.parametrize(
     ("last", "after"),
-    [(key("1"), ["Hangup"]), ({"event": "stop"}, ["Hangup"]), (key("2"), ["Say", "Hangup"])],
-    ids=["goodbye", "caller hung up", "crash"],
+    [*((last, ["Hangup"]) for last in (*map(key, "145"), {"event": "stop"})), (key("2"), ["Say", "Hangup"])],
+    ids=["goodbye", "time limit", "server stopped", "caller hung up", "crash"],
 )
 def test_only_a_failed_call_ends_with_an_apology(last, after):
     client = serving()
@@ -146,14 +151,6 @@ def test_only_a_failed_call_ends_with_an_apology(last, after):
         socket.send_json(last)
         assert socket.receive()["type"] == "websocket.close"
         assert verbs(post(client, "/after")) == after
-
-
-def test_a_forgotten_call_gets_the_apology(monkeypatch):
-    monkeypatch.setattr(phone, "REMEMBERED_ENDINGS", 1)
-    client = serving()
-    whole_call(client)
-    whole_call(client, call_sid="CA2")
-    assert verbs(post(client, "/after")) == ["Say", "Hangup"]
 
 
 def stream_in_virtual_time(client, *incoming):
@@ -178,3 +175,43 @@ def test_a_stream_that_dies_ends_with_an_apology():
     stream_in_virtual_time(client, opening, {"type": "websocket.disconnect", "code": 1006})
     assert len(runtime.answered) == 1
     assert verbs(post(client, "/after")) == ["Say", "Hangup"]
+
+
+def test_idle_sockets_make_way_for_a_real_call(monkeypatch):
+    monkeypatch.setattr(media, "MOST_WAITING", 3)
+    client = serving()
+    token, url = ring(client), "wss://bot.example/media"
+
+    async def main():
+        async with AsyncExitStack() as stack:
+            sockets = [await stack.enter_async_context(asgi_socket(client.app, url, signed(url))) for _ in range(5)]
+            await sockets[-1].send(json.dumps(start(token)))
+            assert json.loads(await sockets[-1].recv())["event"] == "media"
+            for socket in sockets[:2]:
+                with pytest.raises(ConnectionClosed):
+                    await socket.recv()
+            return asyncio.get_running_loop().time()
+
+    assert run_virtual(main()) < 1
+
+
+NAMES = ["From", "To", "AnsweredBy", "DialCallStatus", "CallStatus", "leg", "placed", "agent", "greeting", "CallSid"]
+VALUES = st.text(max_size=400) | st.sampled_from(["busy", "fax", "completed", "fallback", "+15550100", "</Dial><Say>"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.sampled_from(["/voice", "/outbound", "/after", "/dialled"]),
+    st.dictionaries(st.sampled_from(NAMES), VALUES),
+    st.dictionaries(st.sampled_from(NAMES), VALUES, max_size=3),
+)
+def test_any_signed_fields_get_twiml_that_dials_only_the_agents_numbers(path, fields, query):
+    runtime = FakeRuntime()
+    runtime.agent.fallback_number = FALLBACK
+    address = f"{path}?{urlencode(query)}".removesuffix("?")
+    response = post(serving(runtime), address, fields=list(({"CallSid": "CA1"} | fields).items()))
+    if response.status_code == 400:
+        assert "CallSid" in fields
+    else:
+        assert {dial.text for dial in twiml(response).iter("Dial")} <= {FALLBACK}
+        assert all(len(each.get("value")) < 495 for each in twiml(response).iter("Parameter"))

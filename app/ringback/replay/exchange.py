@@ -94,6 +94,14 @@ class Exchange:
     def clear(self) -> None:
         self._down.send(None, self._at)
 
+    def disconnect(self) -> None:
+        """The stream has closed, and whatever was queued or on its way is lost."""
+        self._played += len(self._queue)
+        self._queue.clear()
+        self._marks.clear()
+        self._cleared = True
+        self._down, self._up = _Link(self.conditions, seed=1), _Link(self.conditions, seed=2)
+
     def say(self, pcm: Pcm) -> Span:
         """Start `pcm` now, on top of whatever the caller is saying already. Returns when it starts and ends."""
         self._mouth.add(self._at, pcm)

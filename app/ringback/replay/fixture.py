@@ -10,7 +10,7 @@ from ringback.engines.scheduler import Work
 from ringback.errors import RingbackError
 from ringback.events import Cue, Mode, TaskStatus
 from ringback.replay.exchange import Conditions
-from ringback.replay.twilio import CALLER
+from ringback.replay.twilio import CALLER, AnsweredBy, Outcome
 from ringback.replay.verify import DEAD_AIR_MS
 from ringback.textfiles import read_yaml
 from ringback.think.tools.section import Section
@@ -133,6 +133,15 @@ class Stub(Section):
     known_speaker: bool | None = None
 
 
+class Placed(Section):
+    """The agent rang the fixture's caller."""
+
+    answered_by: AnsweredBy = "human"
+    greeting: str = ""
+    purpose: str = ""
+    voicemail: str = ""
+
+
 class LaterCall(Section):
     """To the same agent, which remembers what it would have. Its caller and voice are the fixture's unless given."""
 
@@ -151,6 +160,8 @@ class Fixture(Section):
     patience: Seconds = DEAD_AIR_MS / 1000  # an agent that is still working is never quiet for this long
     clock: datetime = datetime(2030, 3, 5, 10)  # a Tuesday, when most businesses are open
     line: Conditions = Conditions()
+    transfers: Annotated[tuple[Outcome, ...], _OneOrMore] = ()  # what becomes of each, in order
+    outbound: Placed | None = None
     latencies: dict[Work, Seconds] = Field(default_factory=dict)
     chat: tuple[Rule, ...] = ()
     real_model: bool = False

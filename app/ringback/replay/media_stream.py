@@ -10,16 +10,18 @@ from collections.abc import Mapping
 
 from ringback.replay.exchange import Exchange
 from ringback.transport.line import Audio, Inbound, Key, Mark
-from ringback_codecs import RATE, ulaw
+from ringback_codecs import RATE, samples, ulaw
 
 ACCOUNT_SID = "AC" + "0" * 32
 _SHOWN = 120  # characters of a refused message
 
 
 class MediaStream:
-    def __init__(self, call_sid: str, exchange: Exchange) -> None:
+    def __init__(self, call_sid: str, exchange: Exchange, number: int = 1) -> None:
+        """A call's later streams have ids of their own, and their timestamps start again."""
         self._call = {"accountSid": ACCOUNT_SID, "callSid": call_sid}
-        self._sid, self._exchange = "MZ" + call_sid[2:], exchange
+        self._sid, self._exchange = "MZ" + call_sid[2:] + (f"-{number}" if number > 1 else ""), exchange
+        self._origin = samples(exchange.now)
         self._sequence, self._chunks = itertools.count(1), itertools.count(1)
 
     def opening(self, parameters: Mapping[str, str]) -> list[str]:
@@ -36,7 +38,7 @@ class MediaStream:
     def write(self, inbound: Inbound) -> str:
         match inbound:
             case Audio(pcm, at):
-                place = {"chunk": str(next(self._chunks)), "timestamp": str(at * 1000 // RATE)}
+                place = {"chunk": str(next(self._chunks)), "timestamp": str(max(at - self._origin, 0) * 1000 // RATE)}
                 payload = base64.b64encode(ulaw.encode(pcm)).decode()
                 return self._message("media", {"track": "inbound", **place, "payload": payload})
             case Key(digit):

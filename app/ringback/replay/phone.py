@@ -5,9 +5,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Literal
 
+import numpy as np
+
 from ringback.replay.exchange import TICK, Conditions, Exchange
 from ringback.transport.line import Audio, HangUp, Inbound, Line
+from ringback_codecs import RATE, levels, samples, ulaw
 
+_RING = levels.gain(-20)
 _INBOX = 1000  # twenty seconds of frames
 _WIND_DOWN_S = 120.0  # a tool that writes may outlive the call
 
@@ -19,6 +23,7 @@ class Phone(Exchange):
         self.ended_by: Literal["caller", "agent"] | None = None
         self.dropped = False
         self.verbs: list[tuple[str, str]] = []  # the TwiML verbs that ran outside the stream, each with its text
+        self.streams = 0  # a transfer that fails brings another
         self.lag = 0.0  # how far the simulator itself ever fell behind; timings are no better than this
         self._moved = asyncio.Event()
 
@@ -31,6 +36,14 @@ class Phone(Exchange):
 
     async def wait(self, seconds: float) -> None:
         await self.until(lambda: False, seconds)
+
+    async def ring(self, seconds: float) -> None:
+        """The caller hears a ringing tone, which keeps them from talking."""
+        at = np.arange(samples(seconds)) / RATE
+        swell = np.sin(np.pi * at).clip(0) ** 2  # a second on and a second off
+        self.play(ulaw.encode((_RING * swell * np.sin(2 * np.pi * 440 * at)).astype(np.float32)))
+        await self.wait(seconds)
+        self.disconnect()
 
     def hang_up(self, *, stop: bool = True) -> None:
         """Without `stop`, the socket just closes, as when a network fails."""

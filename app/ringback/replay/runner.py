@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import httpx
@@ -17,7 +18,7 @@ from pydantic import SecretStr
 
 from ringback.agent import Agent
 from ringback.errors import RingbackError
-from ringback.events import CallEnded, Event, parse_event
+from ringback.events import CallEnded, Event, Sink, parse_event
 from ringback.memory.speaker_files import import_speakers
 from ringback.replay.caller import Caller, StuckError
 from ringback.replay.checks import differences
@@ -32,7 +33,8 @@ from ringback.runtime import Runtime
 from ringback.server import build_app
 from ringback.settings import Settings
 from ringback.store.speakers import Speakers
-from ringback.transport.line import CallInfo
+from ringback.transport.line import CallInfo, Line
+from ringback.transport.outbound import placed_call
 
 _AUTH_TOKEN = "replay"  # it signs requests that never leave the process
 _EVENTS_DEADLINE_S = 20.0  # for the server to finish the call and write it down
@@ -76,14 +78,14 @@ async def replay_live(path: Path, url: str, settings: Settings) -> Replayed:
         raise RingbackError("set TWILIO_AUTH_TOKEN to the server's, so that the call can be signed")
     clips = await asyncio.to_thread(_clips, fixture, path.parent, "", settings)
     token = settings.twilio_auth_token.get_secret_value()
-    call = dial(url, token, public_url=settings.public_url, conditions=fixture.line, caller=fixture.caller)
+    call = dial(url, token, public_url=settings.public_url, **_how(fixture))
     phone, caller, stuck = await _perform(call, fixture, clips)
     operator = settings.operator_token
-    events = await fetch_events(url, operator.get_secret_value(), phone.call_sid) if operator else None
+    events = await fetch_events(url, operator.get_secret_value(), phone.call_sid, phone.streams) if operator else None
     return Replayed(phone, events, stuck + differences(fixture, caller.done, phone, events))
 
 
-async def fetch_events(url: str, operator_token: str, call_sid: str) -> list[Event]:
+async def fetch_events(url: str, operator_token: str, call_sid: str, streams: int = 1) -> list[Event]:
     """A call's events from a running server, once it has ended there."""
     address, events = f"{url.rstrip('/')}/api/calls/{call_sid}/events", []
     async with httpx.AsyncClient(headers={"Authorization": f"Bearer {operator_token}"}, trust_env=False) as http:
@@ -96,7 +98,7 @@ async def fetch_events(url: str, operator_token: str, call_sid: str) -> list[Eve
                 events = [parse_event(json.dumps(event)) for event in reply.json()["events"]]
             elif reply.status_code != httpx.codes.NOT_FOUND:
                 raise RingbackError(f"{address} answered {reply.status_code}: {reply.text[:300]!r}")
-            if any(isinstance(event, CallEnded) for event in events):
+            if sum(isinstance(event, CallEnded) for event in events) >= streams:
                 break
             await asyncio.sleep(_EVENTS_POLL_S)
     return events
@@ -156,18 +158,35 @@ async def _in_process(
                 list[Event](),
             )
             if typed:
-                answer = partial(runtime.answer, info=CallInfo(call_sid, call.caller, dialled), sinks=[events.append])
+                answer = partial(_answer_typed, runtime, call, CallInfo(call_sid, call.caller, dialled), events.append)
                 line = dial_direct(answer, Phone(call_sid, call.line), audio=speech)
             else:
                 app = build_app(runtime, settings, [events.append])
-                line = dial(
-                    app, _AUTH_TOKEN, conditions=call.line, caller=call.caller, dialled=dialled, call_sid=call_sid
-                )
+                line = dial(app, _AUTH_TOKEN, dialled=dialled, call_sid=call_sid, **_how(call))
             phone, caller, stuck = await _perform(line, call, clips)
             found = stuck + differences(call, caller.done, phone, events)
             problems += [f"call {number + 1}, {problem}" for problem in found] if fixture.then else found
             every_event += events
     return Replayed(phone, every_event, problems + (chat.faults if chat else []))
+
+
+def _how(fixture: Fixture) -> dict[str, Any]:
+    """The arguments of `dial` that a fixture sets."""
+    how: dict[str, Any] = {"conditions": fixture.line, "caller": fixture.caller, "transfers": fixture.transfers}
+    if placed := fixture.outbound:
+        how |= {"answered_by": placed.answered_by, "outbound": placed.model_dump(exclude={"answered_by"})}
+    return how
+
+
+async def _answer_typed(runtime: Runtime, fixture: Fixture, info: CallInfo, sink: Sink, line: Line) -> None:
+    """Does what Twilio and the routes would between them."""
+    if placed := fixture.outbound:
+        fields = {"To": info.caller, "From": info.dialled, "AnsweredBy": placed.answered_by}
+        info = placed_call(info.call_id, fields, placed.model_dump())
+    ending, outcomes = await runtime.answer(line, info, [sink]), iter(fixture.transfers)
+    while ending.handover and (outcome := next(outcomes, "answered")) != "answered":
+        resume = ending.handover.model_copy(update={"outcome": outcome})
+        ending = await runtime.answer(line, info, [sink], resume=resume)
 
 
 async def _perform(

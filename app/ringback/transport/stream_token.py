@@ -21,11 +21,11 @@ class StreamTokens:
         self._key = hmac.digest(secret.encode(), b"ringback stream token", "sha256")
         self._spent: dict[str, float] = {}  # only genuine tokens, and only until they expire
 
-    def issue(self, info: CallInfo, now: float) -> str:
+    def issue(self, info: CallInfo, now: float, leg: str = "") -> str:
         caller, dialled = _fit(info.caller, _CALLER_BYTES), _fit(info.dialled, _DIALLED_BYTES)
         attested = info.attested and caller == info.caller
         fields = [str(int(now) + LIFETIME_S), secrets.token_urlsafe(9), caller, dialled, "A" if attested else ""]
-        body = base64.urlsafe_b64encode("\n".join(fields).encode()).decode()
+        body = base64.urlsafe_b64encode("\n".join(fields).encode()).decode() + (f"~{leg}" if leg else "")
         return f"{body}.{self._seal(body, info.call_id)}"
 
     def redeem(self, token: str, call_id: str, now: float) -> CallInfo | None:
@@ -33,7 +33,7 @@ class StreamTokens:
         body, _, seal = token.partition(".")
         if not (token + call_id).isascii() or not hmac.compare_digest(seal, self._seal(body, call_id)):
             return None
-        expiry, nonce, caller, dialled, attested = base64.urlsafe_b64decode(body).decode().split("\n")
+        expiry, nonce, caller, dialled, attested = base64.urlsafe_b64decode(body.partition("~")[0]).decode().split("\n")
         self._spent = {spent: until for spent, until in self._spent.items() if until >= now}
         if int(expiry) < now or nonce in self._spent:
             return None
@@ -42,6 +42,11 @@ class StreamTokens:
 
     def _seal(self, body: str, call_id: str) -> str:
         return base64.urlsafe_b64encode(hmac.digest(self._key, f"{body}.{call_id}".encode(), "sha256")).decode()
+
+
+def leg_of(token: str) -> str:
+    """Of a token that has been redeemed."""
+    return token.partition(".")[0].partition("~")[2]
 
 
 def _fit(text: str, size: int) -> str:

@@ -7,11 +7,13 @@ from contextlib import suppress
 from typing import NamedTuple, Protocol, Self
 
 from ringback.transport.line import HangUp, Inbound
+from ringback.transport.stream_limits import StreamLimits
 from ringback.transport.twilio_stream import Start, StreamParser, clear_message, mark_message, media_message
 
 log = logging.getLogger(__name__)
 
 START_DEADLINE_S = 5.0  # Twilio sends `start` as soon as it has connected
+BEFORE_START = 20  # messages, where Twilio sends one
 SEND_DEADLINE_S = 5.0  # by then the caller has had seconds of silence, and an apology serves them better
 OUTBOX_CHARS = 1_000_000  # about a minute of audio; playout keeps well under a second here
 _INBOX_MESSAGES = 500  # ten seconds of frames; past that the socket is left unread
@@ -27,13 +29,13 @@ class Socket(Protocol):
 
 
 async def wait_for_start(socket: Socket) -> Start | None:
-    """`None` if the socket stops, closes or stays quiet instead."""
+    """`None` if the socket stops, closes, babbles or stays quiet instead."""
     parser = StreamParser()
     with suppress(Exception):
         async with asyncio.timeout(START_DEADLINE_S):
-            while not isinstance(message := parser.parse(await socket.receive_text()), HangUp):
-                if isinstance(message, Start):
-                    return message
+            for _ in range(BEFORE_START + 1):
+                if isinstance(message := parser.parse(await socket.receive_text()), Start | HangUp):
+                    return message if isinstance(message, Start) else None
     return None
 
 
@@ -52,6 +54,7 @@ class TwilioLine:
         self._outbox_chars = 0
         self._has_mail = asyncio.Event()
         self._ending: HangUp | None = None
+        self._limits = StreamLimits()
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> Self:
@@ -76,6 +79,7 @@ class TwilioLine:
             self._post(_Outgoing(media_message(self._sid, ulaw)))
 
     def mark(self, name: str) -> None:
+        self._limits.expect_mark()
         self._post(_Outgoing(mark_message(self._sid, name), is_mark=True))
 
     def clear(self) -> None:
@@ -106,12 +110,17 @@ class TwilioLine:
             task.cancel()
 
     async def _read(self) -> None:
-        parser = StreamParser()
+        parser, clock = StreamParser(), asyncio.get_running_loop().time
         with suppress(Exception):
             while not self._ending:
-                message = parser.parse(await self._socket.receive_text())
+                message = parser.parse(text := await self._socket.receive_text())
                 if isinstance(message, HangUp):
                     self._end(message)
+                elif excess := self._limits.exceeded(len(text), message, clock()):
+                    log.warning("dropping a stream that sent %s faster than a telephone can", excess)
+                    while not self._inbox.empty():
+                        self._inbox.get_nowait()
+                    break
                 elif message is not None and not isinstance(message, Start):
                     await self._inbox.put(message)
         self._end(HangUp(dropped=True))

@@ -13,7 +13,10 @@ SHARED_KEY_HEADER = "x-twilio-webhooks-signature-settings"
 
 APOLOGY = "Sorry, something went wrong on our side. Please call again."
 NOT_READY = "Sorry, we can't take your call just now. Please call again in a minute."
+BUSY = "Sorry, all our lines are busy. Please call again in a few minutes."
+FORWARDING = "One moment, please. We're putting you through."
 
+_NUMBER = re.compile(r"\+[0-9]{7,15}")
 _CALL_SID = re.compile(r"[\w.-]{1,64}", re.ASCII)  # wider than Twilio's own, so that a simulator can name its calls
 # Words for a withheld number, which also arrive spelled out on a keypad: ANONYMOUS is +266696687.
 _WITHHELD = ("anonymous", "unknown", "restricted", "blocked", "unavailable", "private")
@@ -45,11 +48,33 @@ def call_info(fields: Mapping[str, str]) -> CallInfo | None:
     return CallInfo(call_sid, fields.get("From") or "anonymous", fields.get("To", ""), attested)
 
 
-def connect_twiml(stream_url: str, action_url: str, token: str) -> str:
+def stream_url(root: str) -> str:
+    return f"wss://{root.partition('://')[2]}/media"
+
+
+def connect_twiml(
+    stream_url: str, action_url: str, token: str, info: CallInfo | None = None, fallback: str = ""
+) -> str:
     response = VoiceResponse()
     response.connect(action=action_url).stream(url=stream_url).parameter(name="token", value=token)
-    response.say(APOLOGY)  # reached only if Twilio goes on without the action's answer
+    # The rest is reached only if Twilio goes on without the action's answer, so it can't count on this server.
+    response.say(FORWARDING if fallback else APOLOGY)
+    if info and fallback:
+        _dial(response, info, fallback)
     response.hangup()
+    return str(response)
+
+
+def transfer_twiml(info: CallInfo, number: str, ring_secs: int, action_url: str) -> str:
+    response = VoiceResponse()
+    _dial(response, info, number, timeout=ring_secs, action=action_url)
+    return str(response)
+
+
+def forward_twiml(info: CallInfo, number: str, action_url: str) -> str:
+    response = VoiceResponse()
+    response.say(FORWARDING)
+    _dial(response, info, number, action=action_url)
     return str(response)
 
 
@@ -59,3 +84,9 @@ def hang_up_twiml(last_words: str = "") -> str:
         response.say(last_words)
     response.hangup()
     return str(response)
+
+
+def _dial(response: VoiceResponse, info: CallInfo, number: str, **options: object) -> None:
+    """Twilio passes the caller's number on, and fails the `<Dial>` if that is not one. Then ours is shown."""
+    passes = _NUMBER.fullmatch(info.caller) and not is_withheld(info.caller)
+    response.dial(number, caller_id=None if passes or not _NUMBER.fullmatch(info.dialled) else info.dialled, **options)

@@ -1,134 +1,149 @@
-"""The routes that Twilio calls: `/voice`, then the `/media` socket, then `/after`."""
+"""Twilio's webhooks: `/voice` or `/outbound`, then `/after` once the stream has ended, then `/dialled`."""
 
-import asyncio
 import logging
 import time
-from contextlib import suppress
-from urllib.parse import parse_qsl
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import parse_qsl, urlencode
 
 from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
-from starlette.websockets import WebSocket
 
 from ringback.settings import Settings
 from ringback.transport import twilio_webhook as webhook
 from ringback.transport.line import CallInfo
+from ringback.transport.outbound import placed_call
 from ringback.transport.stream_token import StreamTokens
-from ringback.transport.twilio_line import TwilioLine, wait_for_start
+from ringback.web import outbound
+from ringback.web.admission import await_twilio, hold, refuse
 from ringback.web.incoming import public_roots, read_body, route_with_query
+from ringback.web.legs import Leg, Legs
+from ringback.web.media import Media
 from ringback.web.service import Service
 
 log = logging.getLogger(__name__)
 
-REMEMBERED_ENDINGS = 1000  # `/after` follows its socket within seconds, so this is far more than are ever awaited
-_CLOSE_DEADLINE_S = 5.0  # a dead peer never answers the closing handshake
-_NORMAL, _REFUSED = 1000, 1008  # WebSocket close codes
+TWILIO_S = 5.0  # ample for Twilio's next request, which usually follows within a second
+_CLEAN_ENDINGS = frozenset({"caller_hung_up", "agent_hung_up", "time_limit", "server_stopped"})
+_UNANSWERED = frozenset({"busy", "no-answer", "failed"})
+_FALLBACK = "fallback"  # in place of a leg's name
+
+
+@dataclass(frozen=True)
+class _Webhook:
+    """A request that Twilio signed."""
+
+    root: str  # our public address
+    info: CallInfo
+    fields: Mapping[str, str]
+    legs: Legs
+    leg: str
+
+    @property
+    def caller_left(self) -> bool:
+        return self.fields.get("CallStatus") == "completed"
 
 
 class Phone:
     def __init__(self, service: Service, settings: Settings) -> None:
-        self._service, self._public_url = service, settings.public_url
+        self._service, self._settings = service, settings
         self._auth_token = settings.twilio_auth_token.get_secret_value() if settings.twilio_auth_token else ""
         self._tokens = StreamTokens(self._auth_token)
-        self._ended_well: dict[str, None] = {}  # CallSids, oldest first
 
     def routes(self) -> list[BaseRoute]:
         # A stray slash in Twilio's console is served too, since a redirect would lose the fields.
+        webhooks = {"/voice": self._voice, "/voice/": self._voice, "/outbound": self._voice}
+        webhooks |= {"/after": self._after, "/dialled": self._dialled}
+        media = Media(self._service, self._settings, self._auth_token)
         return [
-            *(Route(path, self._voice, methods=["GET", "POST"]) for path in ("/voice", "/voice/")),
-            *(WebSocketRoute(path, self._media) for path in ("/media", "/media/")),
-            Route("/after", self._after, methods=["GET", "POST"]),
+            *(Route(path, partial(self._serve, answer), methods=["GET", "POST"]) for path, answer in webhooks.items()),
+            *(WebSocketRoute(path, media.serve) for path in ("/media", "/media/")),
         ]
 
-    async def _voice(self, request: Request) -> Response:
-        root, info = await self._authenticate(request)
-        if not self._service.ready:
-            log.warning("call %s was asked to ring again: the models are not ready", info.call_id)
-            return _twiml(webhook.hang_up_twiml(webhook.NOT_READY))
-        return _twiml(webhook.connect_twiml(_stream_url(root), f"{root}/after", self._tokens.issue(info, time.time())))
+    async def _voice(self, hook: _Webhook) -> str:
+        info = hook.info
+        if hook.fields.get("AnsweredBy") == "fax":
+            log.info("call %s was answered by a fax machine", info.call_id)
+            return webhook.hang_up_twiml()
+        if cause := refuse(self._service, self._settings, info):
+            return self._turn_away(hook, info, webhook.NOT_READY if cause == "not_ready" else webhook.BUSY)
+        hold(self._service, info, TWILIO_S)
+        return self._connect(hook, info, await hook.legs.add(Leg(info=info)) if info.outbound else "")
 
-    async def _after(self, request: Request) -> Response:
-        _, info = await self._authenticate(request)
-        return _twiml(webhook.hang_up_twiml("" if info.call_id in self._ended_well else webhook.APOLOGY))
+    async def _after(self, hook: _Webhook) -> str:
+        if hook.caller_left:
+            return webhook.hang_up_twiml()
+        leg = await hook.legs.end_of(hook.leg) or Leg(info=hook.info)
+        info = leg.info
+        if leg.ending in _CLEAN_ENDINGS:
+            return webhook.hang_up_twiml()
+        agent = self._service.runtime.agent_for(info.dialled, info.agent)
+        if leg.handover and (destination := agent.destination(leg.handover.destination)):
+            await_twilio(self._service, destination.ring_secs + TWILIO_S)
+            action = _address(hook.root, "dialled", info, hook.leg)
+            return webhook.transfer_twiml(info, destination.number, destination.ring_secs, action)
+        return self._turn_away(hook, info, webhook.BUSY if leg.ending == "refused" else webhook.APOLOGY)
 
-    async def _authenticate(self, request: Request) -> tuple[str, CallInfo]:
-        """The public root that Twilio signed, and the call that it asks about."""
+    async def _dialled(self, hook: _Webhook) -> str:
+        outcome = hook.fields.get("DialCallStatus", "")
+        if hook.caller_left or outcome not in _UNANSWERED:
+            return webhook.hang_up_twiml()
+        if hook.leg == _FALLBACK:  # there is nowhere left to try
+            return webhook.hang_up_twiml(webhook.NOT_READY)
+        leg = await hook.legs.end_of(hook.leg)
+        if not (leg and leg.handover):
+            return self._turn_away(hook, hook.info, webhook.APOLOGY)
+        hold(self._service, leg.info, TWILIO_S)
+        resumed = Leg(info=leg.info, handover=leg.handover.model_copy(update={"outcome": outcome}))
+        return self._connect(hook, leg.info, await hook.legs.add(resumed))
+
+    def _connect(self, hook: _Webhook, info: CallInfo, leg: str) -> str:
+        token, action = self._tokens.issue(info, time.time(), leg), _address(hook.root, "after", info, leg)
+        return webhook.connect_twiml(webhook.stream_url(hook.root), action, token, info, self._fallback(info))
+
+    def _turn_away(self, hook: _Webhook, info: CallInfo, words: str) -> str:
+        if number := self._fallback(info):
+            log.warning("call %s goes to the fallback number", info.call_id)
+            return webhook.forward_twiml(info, number, _address(hook.root, "dialled", info, _FALLBACK))
+        return webhook.hang_up_twiml(words)
+
+    def _fallback(self, info: CallInfo) -> str:
+        """Never for an answering machine, and never a number that would send the call round in a circle."""
+        number = self._service.runtime.agent_for(info.dialled, info.agent).fallback_number or ""
+        machine = info.outbound and info.outbound.answered_by == "machine"
+        return "" if machine or number in (info.dialled, info.caller) else number
+
+    async def _serve(self, answer: Callable[[_Webhook], Awaitable[str]], request: Request) -> Response:
         if not self._auth_token:
             raise _refusal("TWILIO_AUTH_TOKEN is not set, so no request can be shown to come from Twilio.")
         body = await read_body(request) if request.method == "POST" else b""
         form = ImmutableMultiDict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
         signature, route = request.headers.get(webhook.SIGNATURE_HEADER, ""), route_with_query(request)
-        roots = public_roots(request, self._public_url)
+        roots, path = public_roots(request, self._settings.public_url), route.partition("?")[0]
         root = next((root for root in roots if webhook.is_signed(self._auth_token, signature, root + route, form)), "")
         if not root:
-            raise _refusal(_why_unsigned(request, roots[0] + route.partition("?")[0]))
-        info = webhook.call_info(form if request.method == "POST" else request.query_params)
-        if info is None:
+            raise _refusal(_why_unsigned(request, roots[0] + path))
+        fields, query = form if request.method == "POST" else request.query_params, request.query_params
+        if not (info := webhook.call_info(fields)):
             raise HTTPException(400, "CallSid is missing or malformed.")
-        return root, info
-
-    async def _media(self, socket: WebSocket) -> None:
-        signature = socket.headers.get(webhook.SIGNATURE_HEADER, "")
-        urls = [_stream_url(root) for root in public_roots(socket, self._public_url)]
-        if not self._auth_token or not any(webhook.is_signed_upgrade(self._auth_token, signature, u) for u in urls):
-            return await _refuse_stream(socket, f"it is not signed with TWILIO_AUTH_TOKEN for {urls[0]!r}")
-        if not self._service.ready:
-            return await _refuse_stream(socket, "the models are not ready")
-        await socket.accept()
-        text = _TextFrames(socket)
-        start = await wait_for_start(text)
-        if start is None:
-            return await _refuse_stream(socket, "it never sent `start`")
-        info = self._tokens.redeem(start.token, start.call_sid, time.time())
-        if info is None:
-            return await _refuse_stream(socket, "its token is missing, expired, already used or another call's")
-        await self._answer(TwilioLine(text, start.stream_sid), info)
-        return await _close(socket, _NORMAL)
-
-    async def _answer(self, line: TwilioLine, info: CallInfo) -> None:
-        """Run the call, and note how it ended before the socket closes and Twilio asks `/after`."""
-        self._ended_well.pop(info.call_id, None)
-        try:
-            async with line:
-                reason = (await self._service.answer(line, info)).reason
-        except Exception:
-            log.exception("call %s failed", info.call_id)
-            return
-        if reason in {"agent_hung_up", "caller_hung_up"}:
-            self._ended_well[info.call_id] = None
-            if len(self._ended_well) > REMEMBERED_ENDINGS:
-                del self._ended_well[next(iter(self._ended_well))]
+        if path == "/outbound" or ("placed" in query and path in ("/after", "/dialled")):
+            info = placed_call(info.call_id, fields, query)
+        hook = _Webhook(root, info, fields, Legs(self._service.shared, info.call_id), query.get("leg", "")[:16])
+        return Response(await answer(hook), media_type="text/xml")
 
 
 def install(service: Service, settings: Settings) -> list[BaseRoute]:
-    return Phone(service, settings).routes()
+    return [*Phone(service, settings).routes(), *outbound.install(service, settings)]
 
 
-class _TextFrames:
-    """Starlette's own `receive_text` fails on a binary frame, which would end the call."""
-
-    def __init__(self, socket: WebSocket) -> None:
-        self._socket = socket
-
-    async def receive_text(self) -> str:
-        message = await self._socket.receive()
-        if message["type"] == "websocket.disconnect":
-            raise ConnectionError
-        return message.get("text") or ""
-
-    async def send_text(self, text: str) -> None:
-        await self._socket.send_text(text)
-
-
-def _stream_url(root: str) -> str:
-    return f"wss://{root.partition('://')[2]}/media"
-
-
-def _twiml(xml: str) -> Response:
-    return Response(xml, media_type="text/xml")
+def _address(root: str, route: str, info: CallInfo, leg: str) -> str:
+    """With what a server needs in order to forward the call, should the one that has it be killed."""
+    query = {"leg": leg, "placed": info.outbound and info.outbound.answered_by, "agent": info.agent}
+    return f"{root}/{route}?{urlencode({key: text for key, text in query.items() if text})}".removesuffix("?")
 
 
 def _why_unsigned(request: Request, url: str) -> str:
@@ -142,14 +157,3 @@ def _why_unsigned(request: Request, url: str) -> str:
 def _refusal(reason: str) -> HTTPException:
     log.warning("refused a webhook: %s", reason)
     return HTTPException(403, reason)
-
-
-async def _refuse_stream(socket: WebSocket, reason: str) -> None:
-    log.warning("refused a stream: %s", reason)
-    await _close(socket, _REFUSED)
-
-
-async def _close(socket: WebSocket, code: int) -> None:
-    with suppress(Exception):  # each ASGI server has its own way to say that the peer closed first
-        async with asyncio.timeout(_CLOSE_DEADLINE_S):
-            await socket.close(code)
