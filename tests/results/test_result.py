@@ -63,6 +63,17 @@ def test_a_crash_loses_no_segment(ending):
     assert [(each.raw, each.polished_by) for each in result.dictations[1:]] == [("dear Cy", None)]
 
 
+def test_a_question_in_a_meeting_appears_once_and_as_conversation():
+    asked = [segment("Sam, what time is it?", 30), *turn(3, "What time is it?", "Ten.")]
+    result = result_of(stamped(*MEETING[:6], MEETING[7], *asked, ENDED))
+    assert [(line.text, line.mode) for line in result.transcript[-3:]] == [
+        ("We agreed to wait.", "meeting"),
+        ("Sam, what time is it?", "conversation"),
+        ("Ten.", "conversation"),
+    ]
+    assert len(result.blocks) == 1
+
+
 def test_the_last_ending_counts():
     stages = [[STARTED, *TRANSFER], [STARTED, *TRANSFER, BUSY], [STARTED, *TRANSFER, BUSY, ENDED]]
     results = [result_of(stamped(*events)) for events in stages]
@@ -95,7 +106,7 @@ def test_the_text_transcript_shows_modes_and_transfers_and_only_the_last_summary
         ([STARTED, *TRANSFER, BUSY], "no call_ended"),
         ([STARTED, TRANSFER[1]], "with no transfer"),
         ([STARTED, ENDED, BUSY, ENDED], "had not been transferred"),
-        ([STARTED, segment("Lost?", 5), ENDED], "in no block"),
+        ([event for event in MEETING if "Ana" not in str(event) or event.type != "segment"], "has no segment"),
     ],
 )
 def test_verify_knows_transfers_meetings_and_crashes(events, breach):

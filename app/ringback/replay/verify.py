@@ -9,6 +9,7 @@ from typing import get_args
 from ringback.events import (
     CallEnded,
     CallResumed,
+    Dictated,
     Event,
     Interruption,
     MeetingBlock,
@@ -136,12 +137,12 @@ def _transfers(events: Sequence[Event]) -> Iterator[str]:
 
 
 def _modes(events: Sequence[Event]) -> Iterator[str]:
-    blocks = only(events, MeetingBlock)
-    for before, after in pairwise(blocks):
-        if after.start_ms < before.start_ms:
-            yield f"the meeting block at {after.start_ms} ms comes after the one at {before.start_ms} ms"
-    if end_reason(events) not in (None, "cut_off", "failed"):
-        for segment in only(events, Segment):
-            middle = (segment.start_ms + segment.end_ms) / 2
-            if segment.mode == "meeting" and not any(block.start_ms <= middle <= block.end_ms for block in blocks):
-                yield f"the meeting's segment at {segment.start_ms} ms is in no block: {segment.text!r}"
+    """Segments are what a crash leaves, so no text may reach a block or a dictation without having been one."""
+    segments: dict[str, list[Segment]] = {"meeting": [], "dictation": [], "conversation": []}
+    for event in events:
+        if isinstance(event, Segment):
+            segments[event.mode].append(event)
+        elif isinstance(event, MeetingBlock | Dictated):
+            mode = "meeting" if isinstance(event, MeetingBlock) else "dictation"
+            if not any(s.start_ms <= event.end_ms and s.end_ms >= event.start_ms for s in reversed(segments[mode])):
+                yield f"the {mode}'s text at {event.start_ms} ms has no segment before it"

@@ -1,7 +1,6 @@
 """What a call came to, worked out from its events. No I/O."""
 
 import textwrap
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -10,12 +9,13 @@ from typing import Literal, TypeVar
 from ringback import events as ev
 from ringback.memory.wording import moves
 from ringback.speak.envelope import STATUS_ROLES, Record
+from ringback.words import words
 
 E = TypeVar("E", bound=ev.BaseEvent)
 
 MOST_REQUESTS = 5  # in a conversation's summary, which is to be taken in at a glance
 LONGEST_QUOTE = 160  # characters
-_UNFLUSHED = (None, "cut_off", "failed")  # any other ending has turned its last segments into a block or a dictation
+_CRASHED = (None, "cut_off", "failed")  # then even a mode that had been left may not have been written up
 
 
 class Line(Record):
@@ -80,9 +80,11 @@ def result_of(events: Sequence[ev.Event]) -> CallResult:
     reason, transfers = end_reason(events), only(events, ev.Transferred)
     blocks = [Block(**block.model_dump()) for block in only(events, ev.MeetingBlock)]
     dictations = [Dictation(**dictation.model_dump()) for dictation in only(events, ev.Dictated)]
-    if reason in _UNFLUSHED:
-        blocks += _unfinished(events, "meeting", blocks)
-        for left in _unfinished(events, "dictation", dictations):
+    lines, last_mode = lines_of(events), [change.mode for change in only(events, ev.ModeChanged)][-1:]
+    if reason in _CRASHED or last_mode in ([], ["meeting"]):
+        blocks += _unfinished(lines, "meeting", blocks)
+    if reason in _CRASHED or last_mode in ([], ["dictation"]):
+        for left in _unfinished(lines, "dictation", dictations):
             dictations.append(Dictation(**left.model_dump(), raw=left.text, polished_by=None))
     return CallResult(
         id=first.call_id,
@@ -101,7 +103,7 @@ def result_of(events: Sequence[ev.Event]) -> CallResult:
         blocks=tuple(blocks),
         dictations=tuple(dictations),
         texts=tuple(shared.text for shared in only(events, ev.TextShared)),
-        transcript=tuple(_joined(lines_of(events))),
+        transcript=tuple(_joined(lines)),
     )
 
 
@@ -122,26 +124,34 @@ def lines_of(events: Sequence[ev.Event]) -> list[Line]:
         if item.heard and item.started_ms is not None and item.envelope.delivery_role not in STATUS_ROLES:
             start, end, cut = item.started_ms, item.ended_ms or item.started_ms, item.state == "stale"
             lines.append(Line(speaker="agent", text=item.heard, start_ms=start, end_ms=end, interrupted=cut))
-    for event, text in caller_words(events):
-        timed = isinstance(event, ev.TurnStarted | ev.Segment) and event
-        start = timed.start_ms if timed and timed.start_ms is not None else event.at_ms
-        end = timed.end_ms if timed and timed.end_ms is not None else start
-        mode = event.mode if isinstance(event, ev.Segment) else "conversation"
-        lines.append(Line(speaker="caller", text=text, start_ms=start, end_ms=end, mode=mode))
-    return sorted(lines, key=lambda line: (line.start_ms, line.speaker == "agent"))
+    return sorted([*_callers(events), *lines], key=lambda line: line.start_ms)
 
 
-def caller_words(events: Sequence[ev.Event]) -> Iterator[tuple[ev.Event, str]]:
-    """Each thing that the caller said, once: a turn that got no reply is repeated at the start of the next."""
+def _callers(events: Sequence[ev.Event]) -> list[Line]:
+    """Each thing once. A turn that got no reply is repeated in the next, and a meeting's question is a segment too."""
+    lines: list[Line] = []
     carried = ""
     for event in events:
         match event:
             case ev.Receipt() if event.caller_text:
                 carried = event.caller_text if event.outcome == "interrupted" and not event.history else ""
+            case ev.Segment():
+                lines.append(Line(speaker="caller", **event.model_dump()))
+            case ev.SoundDismissed(verdict="hung_up"):
+                lines.append(Line(speaker="caller", text=event.text, start_ms=event.at_ms, end_ms=event.at_ms))
             case ev.TurnStarted() if event.source != "agent" and event.text:
-                yield event, event.text.removeprefix(f"{carried} ")
-            case ev.SoundDismissed(verdict="hung_up") | ev.Segment() if event.text:
-                yield event, event.text
+                if lines and lines[-1].mode != "conversation" and repeats(event, lines[-1].text):
+                    lines[-1] = lines[-1].model_copy(update={"mode": "conversation"})
+                    continue
+                start, text = event.start_ms or event.at_ms, event.text.removeprefix(f"{carried} ")
+                lines.append(Line(speaker="caller", text=text, start_ms=start, end_ms=event.end_ms or start))
+    return lines
+
+
+def repeats(turn: ev.TurnStarted, segment: str) -> bool:
+    """Whether the turn was made of that segment, which came just before it. It may lack the agent's name."""
+    asked, said = words(turn.text)[-3:], words(segment)
+    return set(asked) <= set(said) or asked[-len(said) :] == said
 
 
 def _joined(lines: Sequence[Line]) -> Iterator[Line]:
@@ -153,11 +163,10 @@ def _joined(lines: Sequence[Line]) -> Iterator[Line]:
             yield run[-1].model_copy(update={"text": " ".join(line.text for line in run), "start_ms": run[0].start_ms})
 
 
-def _unfinished(events: Sequence[ev.Event], mode: ev.Mode, finished: Sequence[Block]) -> list[Block]:
+def _unfinished(lines: Sequence[Line], mode: ev.Mode, finished: Sequence[Block]) -> list[Block]:
     """The segments after the last block or dictation, if there are any."""
-    segments = [segment for segment in only(events, ev.Segment) if segment.mode == mode]
     reached = max((block.end_ms for block in finished), default=-1)
-    left = segments[bisect_right(segments, reached, key=lambda segment: (segment.start_ms + segment.end_ms) // 2) :]
+    left = [line for line in lines if line.mode == mode and (line.start_ms + line.end_ms) / 2 > reached]
     if not left:
         return []
     text = " ".join(segment.text for segment in left)

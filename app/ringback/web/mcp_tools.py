@@ -210,7 +210,8 @@ class _Tools:
         try:
             if not (call_id := call_id or await self._only_call()):
                 raise NotLiveError("no call is live")
-            return await self._service.switchboard.command(call_id, name, arguments)
+            given = {key: value for key, value in arguments.items() if value is not None}
+            return await self._service.switchboard.command(call_id, name, given)
         except NotLiveError as error:
             if if_over:
                 return if_over
