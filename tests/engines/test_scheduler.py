@@ -1,9 +1,11 @@
 import asyncio
 import threading
+import time
 
 import pytest
 
-from ringback.engines.scheduler import ThreadScheduler, Urgency
+from ringback.engines.lane import leave_lane, queued_elsewhere, rejoin_lane
+from ringback.engines.scheduler import MOST_REMOTE, ThreadScheduler, Urgency
 from ringback.replay.clock import ModelledScheduler, run_virtual
 
 
@@ -86,3 +88,55 @@ def test_a_stuck_lane_shows_as_backlog_only_if_a_caller_waits_behind_it(urgency,
         await jobs
 
     run_virtual(main())
+
+
+def test_a_job_whose_urgency_rises_while_it_queues_overtakes_the_others():
+    async def main():
+        scheduler, ran, urgency = ModelledScheduler(), [], Urgency.SPECULATIVE
+        jobs = asyncio.gather(
+            scheduler.run("speak", lambda _: ran.append("running")),
+            scheduler.run("speak", lambda _: ran.append("soon"), Urgency.SOON),
+            scheduler.run("speak", lambda _: ran.append("guess"), lambda: urgency),
+        )
+        await asyncio.sleep(0.01)
+        urgency = Urgency.WAITING
+        await jobs
+        return ran
+
+    assert run_virtual(main()) == ["running", "guess", "soon"]
+
+
+@pytest.mark.parametrize(("jobs", "together"), [(8, 8), (MOST_REMOTE + 20, MOST_REMOTE + 1)])
+def test_jobs_wait_for_another_machine_together_and_use_the_model_here_one_at_a_time(jobs, together):
+    model, arrivals, everyone = threading.Lock(), [], threading.Event()
+
+    def job(_):
+        leave_lane()
+        arrivals.append(None)
+        if len(arrivals) >= together:
+            everyone.set()
+        met = everyone.wait(30)
+        rejoin_lane()
+        if alone := model.acquire(blocking=False):
+            time.sleep(0.002)
+            model.release()
+        return met, alone
+
+    async def main():
+        scheduler = ThreadScheduler(remote=True)
+        results = await asyncio.gather(*(scheduler.run("recognise", job) for _ in range(jobs)))
+        assert scheduler.backlog("recognise") == 0
+        scheduler.close()
+        return results
+
+    assert asyncio.run(main()) == [(True, True)] * jobs
+
+
+def test_another_machines_queue_counts_as_backlog():
+    async def main():
+        scheduler = ModelledScheduler()
+        for _ in range(10):
+            await scheduler.run("recognise", lambda _: queued_elsewhere(2))
+        return scheduler.backlog_secs()
+
+    assert 1.5 < run_virtual(main()) <= 2

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from ringback.engines.hub import fetch
+from ringback.engines.onnx_session import one_thread_session
 from ringback.errors import RingbackError
 
 MOST_TOKENS = 128  # about 40 s of speech, and the length that the MiniLM models were trained on
@@ -21,11 +21,8 @@ class OnnxEmbedder:
 
     def __init__(self, model: str) -> None:
         weights, vocabulary = _locate(model)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1  # the other cores hear and speak
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
+            self._session = one_thread_session(weights)
             self._tokenizer = Tokenizer.from_file(str(vocabulary))
         except Exception as error:  # neither library has a narrower base class
             raise RingbackError(f"RINGBACK_EMBEDDER: can't load {model}: {error}") from error

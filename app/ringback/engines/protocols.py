@@ -3,6 +3,7 @@
 All but `Chat` block, and are only called through the scheduler. Audio is 8 kHz in both directions.
 """
 
+import re
 from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from ringback_codecs import Pcm
 
 Cancelled = Callable[[], bool]  # asked from the model's thread, wherever the model can stop early
+_NUMBER = re.compile(r"(\d\W*){3}")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class Transcript:
     doubtful: bool = False  # a more accurate model would quite likely hear something else
     garbled: bool = False  # speech, but the decoder looped: ask the caller again
     finality: float = 1.0  # 0 to 1: how sure the model is that a sentence ended here
+
+    @property
+    def has_number(self) -> bool:
+        """Where a wrong digit costs most, and confidence says least."""
+        return bool(_NUMBER.search(self.text))
 
 
 class Transcriber(Protocol):

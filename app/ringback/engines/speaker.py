@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
+from ringback.engines.onnx_session import one_thread_session as one_thread_session
 from ringback.errors import RingbackError
 from ringback_codecs import RATE, Pcm
 from ringback_codecs.levels import level_speech
@@ -67,9 +67,3 @@ def unit(vector: NDArray[np.floating]) -> NDArray[np.float32]:
     if not 0 < length < np.inf:
         raise ValueError("a voice's vector is all zeros, or not numbers")
     return np.asarray(vector / length, np.float32)
-
-
-def one_thread_session(model: Path | bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1  # the other cores hear and speak
-    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

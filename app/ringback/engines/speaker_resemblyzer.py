@@ -18,7 +18,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from ringback.engines.speaker import MODEL_RATE, one_thread_session, unit
+from ringback.engines.onnx_session import one_thread_session
+from ringback.engines.speaker import MODEL_RATE, unit
 from ringback.errors import RingbackError
 from ringback_codecs import RATE, Pcm
 from ringback_codecs.levels import active_rms, gain

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 import struct
 from collections.abc import Callable
 from dataclasses import replace
@@ -33,7 +32,6 @@ NO_SPEECH, FAINT_HOPE = 0.6, 0.14  # digits and lone words often pass the first,
 AS_EXPECTED = 0.6  # a noise read with the same hint stays under 0.5
 DOUBTFUL = 0.85  # a second pass above this confidence mends as many words as it spoils
 UNSURE_WITH_HINT = 0.7
-_NUMBER = re.compile(r"(\d\W*){3}")  # where a wrong digit costs most, and confidence says least
 
 
 class WhisperTranscriber:
@@ -86,7 +84,7 @@ def _transcript(decoded: Decoded, tokenizer: Tokenizer) -> Transcript:
     text, confidence = tokenizer.decode(decoded.tokens).strip(), math.exp(decoded.logprob)
     if decoded.no_speech > NO_SPEECH and confidence * (1 - decoded.no_speech) < FAINT_HOPE:
         return Transcript("")
-    sure = confidence >= DOUBTFUL and not _NUMBER.search(text)
+    sure = confidence >= DOUBTFUL and not Transcript(text).has_number
     # It rounds any fragment off with a full stop, but is far less sure of that one than of a real one.
     finality = math.exp(decoded.last_logprob) if text.endswith((".", "?", "!")) else 0
     return Transcript(text, confidence, not (sure and decoded.ended), not decoded.ended, finality)

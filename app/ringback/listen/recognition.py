@@ -66,7 +66,7 @@ class Recognition:
         self.settled = not rechecks
         changed("recognition")
         if rechecks and ears.careful:
-            patience = NUMBER_S if sum(map(str.isdecimal, self.transcript.text)) > 2 else SECOND_PASS_S
+            patience = NUMBER_S if self.transcript.has_number else SECOND_PASS_S
             with suppress(Exception):  # the first pass stands
                 second = await hear("recheck", ears.careful, Urgency.SOON, patience)
                 self._overrule(self.transcript, second)

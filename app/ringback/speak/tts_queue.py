@@ -4,13 +4,14 @@ import asyncio
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
 from ringback.engines.audio_cache import AudioCache
 from ringback.engines.protocols import Cancelled, Phrase, Sound, Voice
 from ringback.engines.scheduler import Scheduler, Urgency
-from ringback.speak.item import SpeechItem
+from ringback.speak.item import SpeechItem, State
 from ringback.turn import Turn
 from ringback_codecs import samples
 
@@ -62,9 +63,11 @@ class TtsQueue:
         stretches = speak(voice, item.phrase, self._cache if item.fixed else None, given_up.is_set, item.scope)
         try:
             while True:
-                urgency = await self._urgency(turn, item, voice)
+                if voice.joins_words and self._has_enough(turn, item):  # only it can catch up a little at a time
+                    await asyncio.sleep(POLL_S)
+                    continue
                 async with asyncio.timeout(STEP_S):
-                    sound = await self._scheduler.run("speak", partial(_step, stretches), urgency)
+                    sound = await self._scheduler.run("speak", partial(_step, stretches), partial(_urgency, turn, item))
                 if sound is None:
                     break
                 item.add(sound)
@@ -80,16 +83,25 @@ class TtsQueue:
         finally:
             given_up.set()
 
-    async def _urgency(self, turn: Turn, item: SpeechItem, voice: Voice) -> Urgency:
-        """Waits while enough is in hand, but only for a voice that can catch up a little at a time."""
-        while True:
-            playable = turn.items[: turn.items.index(item) + 1]  # cached items further on must wait for this one
-            in_hand = sum(len(each.pcm) - each.sent for each in playable if not each.finished)
-            # A second pass may yet overrule a guess, and would take twice as long while sharing its cores.
-            enough = PLENTY if turn.id else 0 if self._scheduler.backlog("recheck") else PLENTY_FOR_A_GUESS
-            if not voice.joins_words or in_hand < enough:
-                return Urgency.SPECULATIVE if not turn.id else Urgency.WAITING if in_hand < PRESSING else Urgency.SOON
-            await asyncio.sleep(POLL_S)
+    def _has_enough(self, turn: Turn, item: SpeechItem) -> bool:
+        # A second pass may yet overrule a guess, and would take twice as long while sharing its cores.
+        enough = PLENTY if turn.id else 0 if self._scheduler.backlog("recheck") else PLENTY_FOR_A_GUESS
+        return _in_hand(turn, item) >= enough
+
+
+def _in_hand(turn: Turn, item: SpeechItem) -> int:
+    """Cached items further on don't count, since they must wait for this one."""
+    playable = (*takewhile(lambda each: each is not item, turn.items), item)
+    return sum(len(each.pcm) - each.sent for each in playable if not each.finished)
+
+
+def _urgency(turn: Turn, item: SpeechItem) -> Urgency:
+    """It rises while a job queues: a guess is committed, and the audio in hand runs out."""
+    if not turn.id:
+        return Urgency.SPECULATIVE
+    if _in_hand(turn, item) >= PRESSING:
+        return Urgency.SOON
+    return Urgency.PLAYING if any(each.state is State.PLAYING for each in turn.items) else Urgency.WAITING
 
 
 def speak(
