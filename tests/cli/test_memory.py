@@ -14,6 +14,7 @@ from ringback.engines.protocols import Phrase, Sound
 from ringback.errors import RingbackError
 from ringback.events import IdentityChanged
 from ringback.memory.pins import pin_fits
+from ringback.recording import AudioChunk
 from ringback.settings import Settings
 from ringback.store.database import Store
 from ringback.store.speakers import Speakers
@@ -125,14 +126,24 @@ def test_erasing_removes_cached_audio_and_calls_only_when_asked(tmp_path, speake
     for call_id, speaker in (("CA1", "007"), ("CA2", "8")):
         for event in call_events(call_id, IdentityChanged(status="known", speaker=speaker, reason="pin")):
             writer(event.model_copy(update={"agent": "shop"} if event.type == "call_started" else {}))
+        writer.audio(AudioChunk(call_id, 0, b"a", b"b"))
     writer.close()
     assert list(data_dir.rglob("*.sound"))
     assert "Kept 1 call" in memory("erase", "007")
     assert (speakers.everyone(), speakers.notes("007"), list(data_dir.rglob("*.sound"))) == ([], [], [])
     assert "Deleted 1 call" in memory("erase", "007", "--calls")
     assert (speakers.store.call_ids(), [path.stem for path in data_dir.rglob("*.jsonl")]) == (["CA2"], ["CA2"])
+    assert [bool(speakers.store.audio_of(call_id)) for call_id in ("CA1", "CA2")] == [False, True]
     with pytest.raises(RingbackError, match="no speaker '007'"):
         memory("erase", "007")
+
+
+def test_speakers_are_kept_at_the_database_url(tmp_path, monkeypatch, postgres_url):
+    monkeypatch.setenv("DATABASE_URL", postgres_url)
+    load(tmp_path, CLEAN)
+    assert "007" in memory("list")
+    memory("erase", "007")
+    assert ("007" in memory("list"), list(tmp_path.rglob("*.db"))) == (False, [])
 
 
 def test_a_housemates_pin_is_refused(tmp_path, speakers):

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from ringback.errors import RingbackError
-from ringback.events import MessageTaken
+from ringback.events import MessageTaken, Segment
 from ringback.recording import AudioChunk
 from ringback.store.database import Store
 from ringback.store.jsonl import log_path, read_events
@@ -85,10 +85,12 @@ def test_half_a_surrogate_pair_costs_only_itself(store, tmp_path):
     assert store.events_of("CA1") == call_events("CA1", MessageTaken(message="hi ?"))
 
 
-def test_a_finished_turn_waits_for_no_batch(store, tmp_path, monkeypatch):
+@pytest.mark.parametrize("last", [2, 3], ids=["segment", "turn"])
+def test_finished_words_wait_for_no_batch(store, tmp_path, monkeypatch, last):
     monkeypatch.setattr("ringback.store.writer._BATCH_S", 3600)
     with closing(EventWriter(store, tmp_path)) as writer:
-        for event in call_events()[1:3]:
+        events = call_events("CA1", Segment(mode="meeting", text="Agreed.", start_ms=0, end_ms=1))
+        for event in (events[1], events[last]):
             writer(event)
         eventually(lambda: len(store.events_of("CA1")) == 2)
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ringback.errors import RingbackError
-from ringback.events import CallEnded, Event, Receipt, Sink
+from ringback.events import Sink
 from ringback.handover import Ending, Handover
+from ringback.logs import guarded_logs, log_progress, log_words
 from ringback.recording import AudioSink
 from ringback.settings import Settings
 from ringback.store.database import Store
@@ -85,6 +86,10 @@ class Loader:
         return self._task
 
     async def _run(self) -> None:
+        with guarded_logs(self._settings):
+            await self._hold()
+
+    async def _hold(self) -> None:
         service, settings = self._service, self._settings
         try:
             async with AsyncExitStack() as stack:
@@ -109,7 +114,7 @@ class Loader:
             log.error("can't take calls: %s", error)
             service.failure = str(error)
         except Exception as error:
-            log.exception("can't take calls")
+            log.exception("can't take calls: %r", error)
             service.failure = f"starting failed with {type(error).__name__}: {error}"
         finally:
             service.ready = False
@@ -118,6 +123,7 @@ class Loader:
     def _wired(self, link: Link, writer: EventWriter) -> Iterator[None]:
         service = self._service
         sinks: list[Sink] = [writer, log_progress, service.switchboard.notice]
+        sinks += [log_words] if self._settings.log_words else []
         service.sinks += sinks
         service.audio, service.shared.link = writer.audio, link
         try:
@@ -125,14 +131,3 @@ class Loader:
         finally:
             service.sinks[:] = [sink for sink in service.sinks if sink not in sinks]
             service.audio = service.shared.link = None
-
-
-def log_progress(event: Event) -> None:
-    """Logs travel further than the data folder does, so they get no words and no phone numbers."""
-    match event:
-        case Receipt():
-            stages = ", ".join(f"{stage} {ms}" for stage, ms in event.stages_ms.items())
-            wait = "" if event.wait_ms is None else f", wait {event.wait_ms} ms" + (f" ({stages})" if stages else "")
-            log.info("call %s turn %s %s%s", event.call_id, event.turn_id, event.outcome, wait)
-        case CallEnded():
-            log.info("call %s ended after %.0f s: %s", event.call_id, event.at_ms / 1000, event.reason)

@@ -64,9 +64,10 @@ class Upkeep:
                 await self._link.run(self._presence.sign_off)
 
     async def _beat(self) -> None:
-        self._dead = []
-        with suppress(RingbackError):  # the link logs it
+        try:
             self._dead = await self._link.run(self._presence.find_dead)
+        except RingbackError:  # the link logs it
+            self._dead = []
 
     async def _bury(self) -> None:
         while self._dead:
