@@ -33,6 +33,7 @@ from ringback_codecs import FRAME, RATE, samples, silence
 from ringback_codecs.levels import frame_levels, rms
 
 WORD_S = 0.3
+MONDAY = datetime(2030, 1, 7, 10, tzinfo=UTC)
 COUNTING = "One two three four five six. Seven eight nine ten eleven twelve. Thirteen fourteen fifteen sixteen."
 _LOWEST_BIN, _BINS = 20, 56  # of a frame's spectrum: 1000 to 3800 Hz, clear of the agent's tones
 
@@ -149,6 +150,7 @@ def agent(**fields):
 class Caller:
     def __init__(self, phone, tones, events):
         self.phone, self.tones, self.events = phone, tones, events
+        self.call = self.ending = None
 
     def of(self, kind):
         return [event for event in self.events if event.type == kind]
@@ -178,6 +180,11 @@ class Caller:
         await self.phone.wait(0.1)
         await self.answered()
 
+    async def press(self, keys, then=0.1):
+        for number, key in enumerate(keys):
+            self.phone.press(key, after=number * 0.2)
+        await self.phone.wait(len(keys) * 0.2 + then)
+
     async def hears(self, seconds):
         """Waits until the next reply has been playing for `seconds`."""
         before = len(self.of("speech_started"))
@@ -201,29 +208,29 @@ class Caller:
 @asynccontextmanager
 async def call(
     answering=None, chat=None, *, memory=None, voice=None, fallback=None, careful=None, latencies=None, line=None,
-    verbosity="brief", greeted=True, debug=False,
+    verbosity="brief", greeted=True, debug=False, info=None, resume=None, audio=None, when=MONDAY, earlier=(), **kit_fields,
 ):  # fmt: skip
-    """Every call's events are checked against the rules when it ends."""
+    """Every call's events, after any `earlier` ones, are checked against the rules when it ends."""
     answering, tones, events = answering or agent(), Tones(), []
     sounds = load_sounds(answering, voice or TimedVoice(), True, fallback, AudioCache(None, None, 2**24), ())
     for phrase in sounds.phrases(answering, urgent_texts(answering)):
         sounds.prerender(phrase)
     async with open_tools(answering) as tools:
         ears, scheduler = Ears(tones, careful, Hints()), ModelledScheduler(latencies)
-        kit = Kit(answering, scheduler, ears, memory or Memory(), chat, tools, sounds, debug)
+        kit = Kit(answering, scheduler, ears, memory or Memory(), chat, tools, sounds, debug, **kit_fields)
+        caller = Caller(Phone("CA1", line), tones, events)
 
         async def answer(to):
-            journal = Journal("CA1", [events.append], datetime(2030, 1, 7, 10, tzinfo=UTC))
+            journal = resume.journal("CA1", [events.append], when) if resume else Journal("CA1", [events.append], when)
             with mock.patch("ringback.listen.listener.VoiceDetector", Detector):
-                running = Call(kit, to, CallInfo("CA1", "+15005550001"), journal, verbosity)
-            await running.run()
+                caller.call = Call(kit, to, info or CallInfo("CA1", "+15005550001"), journal, verbosity, audio, resume)
+            caller.ending = await caller.call.run()
 
-        async with dial_direct(answer, Phone("CA1", line), audio=True) as phone:
-            caller = Caller(phone, tones, events)
+        async with dial_direct(answer, caller.phone, audio=True) as phone:
             if greeted:
                 assert await phone.until(lambda: caller.of("receipt"))
                 await phone.wait(0.3)
             yield caller
-    assert verify(events) == []
-    assert [event.cause for event in caller.of("failure") if event.source == "call"] == []
+    assert not (breaches := verify([*earlier, *events])), breaches
+    assert not (causes := [event.cause for event in caller.of("failure") if event.source == "call"]), causes
     assert asyncio.all_tasks() == {asyncio.current_task()}
