@@ -186,7 +186,8 @@ class Agent(Section):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        self.modes = list(dict.fromkeys(["conversation", self.mode, *self.modes]))
+        if self.model_fields_set & {"mode", "modes"}:
+            self.modes = list(dict.fromkeys(["conversation", self.mode, *self.modes]))
         for each in self.transfers:
             if self.destination(each.name) is not each:
                 raise ValueError(f"transfers: two destinations are called {each.name!r}")

@@ -58,6 +58,7 @@ class Orchestrator:
         try:
             for rule in (self.transfers.by_rule, *self.rules) if turn.text else ():
                 if await rule(turn):
+                    await turn.may_act.wait()
                     self.route.desk.let_pass()
                     return
             await self.runner.writes_settled()
