@@ -8,6 +8,7 @@ from functools import lru_cache
 import jellyfish
 
 from ringback.memory.wording import plain
+from ringback.modes.commands import minutes_request, mode_request, wants_no_listening
 from ringback.modes.prose import HAN, STOPS, word_set
 
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['\u2019][^\W{HAN}]+)?")
@@ -16,7 +17,9 @@ _PAUSE = re.compile(rf"[{STOPS},:;\u2014\uff0c]| - ")
 _CALLS = frozenset(["hey", "hay", "hi", "hello", "yo"])
 _LEAD_INS = _CALLS | word_set("ok okay so and but now well right alright um uh oh sorry please also yes yeah a")
 _REQUEST = re.compile(
-    r"(?:(?:um|uh|so|just|quickly|now) )*(?:(?:what|when|where|why|how)s?|please|lets"
+    r"(?:(?:um|uh|so|just|quickly|now) )*(?:(?:what|how)s?"
+    r"|(?:when|where|why)(?:s| is| are| was| were| do| did| does| will)"
+    r"|please|lets"
     r"|(?:who|which)(?:s| is| was| has| did| said| \w+ (?:did|do|is|are))"
     r"|(?:can|could|would|will|do|did|have|are|were|should|shall|dont) "
     r"(?:you|we|i|they|there|anyone)|(?:is|was|does|has|did) (?:there|it|that|this|anyone|anything)"
@@ -25,6 +28,7 @@ _REQUEST = re.compile(
     r"|add|stop|end|start|go|switch|back to|look|check|find|send|text|call|repeat|write|help|catch|pause|mute|put|book"
     r"|calculate|thanks|thank you|were done|thats all)\b"
 )
+_INVERTED = re.compile(r"(?:is|was|does|has|did|will|would|can|could|should)\b")  # a question, after a comma
 _ABOUT_THEM = re.compile(  # what follows a name that is the sentence's subject, or one of a list
     r"(?:and|or|said|says|told|thinks|thought|is|was|has|had|will|would|can|could|should|did|does|who|whos|our|from|here"
     r"|speaking|he|she|hes|shes|too|\w+ed|\w+ (?:and|or))\b"
@@ -33,7 +37,7 @@ _TAKES_OBJECT = word_set(
     "to with for from by of about at on ask asked tell told call called is was its im named the a an like than or as"
     " meet met see saw say says said"
 )
-_ENDS_REQUEST = word_set("think please far decide decided items minutes us me there thanks meeting listening")
+_ENDS_REQUEST = word_set("think please far there thanks")
 _EVERYDAY = word_set(
     "same some sum seem so see say said and any all well will then than that there they them this time may many more"
     " maybe like look make mean no now not right sorry sure yes yeah okay one only ever even else also"
@@ -45,6 +49,8 @@ _SPELLINGS = [  # letters that a recogniser chooses between for one sound
         (r"ck|ch(?=[lr])|c(?![eiyh])|q", "k"),
         ("c(?!h)|z", "s"),
         ("x", "ks"),
+        ("a[uw]", "o"),
+        (r"(?<=\w\w\w)[eo]r$", "a"),
         (r"(?<=[aeiouj])h(?![aeiouy])", ""),
         (r"(?:ie|ee|ey|y)$|y(?![aeiou])", "i"),
         (r"(.)\1+", r"\1"),
@@ -87,11 +93,11 @@ def _opening(
     called = any(word[0].lower() in _CALLS for word in words[start : first + 1])
     previous = plain(words[start - 1][0]) if start else ""
     opens = not start or bool(_BREAK.search(_gap(text, words, start)))
-    if previous in _TAKES_OBJECT and not (called and _PAUSE.search(_gap(text, words, start))):
-        return None
     alone, gap = last + 1 == len(words), _gap(text, words, last + 1)
     following = plain(" ".join(word[0] for word in words[last + 1 : last + 8]))
-    asks = bool(_REQUEST.match(following))
+    asks = bool(_REQUEST.match(following) or ("," in gap and _INVERTED.match(following)))
+    if previous in _TAKES_OBJECT and not (opens and (called or (asks and "," in gap))):
+        return None
     set_off = alone or bool(_PAUSE.search(gap))
     name = text[words[first].start() : words[last].end()]
     if called:
@@ -117,16 +123,24 @@ def _closing(
     if not first or (last + 1 < len(words) and not _BREAK.search(_gap(text, words, last + 1))):
         return None
     previous, name = plain(words[first - 1][0]), text[words[first].start() : words[last].end()]
-    if likeness is _Likeness.NEAR and (name.lower() in _EVERYDAY or not name[0].isupper()):
-        return None
-    if "," not in _gap(text, words, first) and previous not in _ENDS_REQUEST:
+    if likeness is _Likeness.NEAR and name.lower() in _EVERYDAY:
         return None
     start = first - 1
     while start and not _BREAK.search(_gap(text, words, start)):
         start -= 1
     sentence = text[words[start].start() : words[first - 1].end()]
+    set_off = "," in _gap(text, words, first) or previous in _ENDS_REQUEST
+    if "?" in _gap(text, words, first):  # "Can you sum up? Sam.", but not "Who will do it? Sam."
+        set_off = (
+            bool(re.search(r"^(?:can|could|would) you\b", sentence, re.IGNORECASE)) and previous not in _TAKES_OBJECT
+        )
+    is_command = previous not in _TAKES_OBJECT and (
+        minutes_request(sentence) or mode_request(sentence) or wants_no_listening(sentence)
+    )
     opening = [word for word in plain(sentence).split() if word not in _LEAD_INS - {"please"}]
-    if not _REQUEST.match(" ".join(opening)) or re.search(r", [A-Z]\w+$| [A-Z][a-z]+(?<!day)$", sentence):
+    lists_names = re.search(r" [A-Z][a-z]+(?<!day)$", sentence)
+    named = likeness is _Likeness.SAME or name[0].isupper()
+    if not is_command and (lists_names or not (set_off and named) or not _REQUEST.match(" ".join(opening))):
         return None
     return text[: words[start].start()].strip(), (sentence + text[words[last].end() :]).strip()
 
@@ -158,5 +172,4 @@ def _sound(word: str) -> str:
 
 def _vowel(sound: str) -> str:
     """The first one, which is all that tells Tim from Tom."""
-    match = re.search("a[uw]|[aeiou]", sound)
-    return "" if not match else "o" if len(match[0]) == 2 else match[0]
+    return next((letter for letter in sound if letter in "aeiou"), "")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ringback.events import Mode
 from ringback.memory.wording import plain
-from ringback.modes.prose import HAN, STOPS, sentences
+from ringback.modes.prose import HAN, STOPS, sentences, whole_sentences
 
 Part = Literal["all", "decisions", "actions"]
 
@@ -21,9 +21,7 @@ _ASKING = (
     r"|(?:i|we) (?:want|need)(?: you)?(?: to)?|i wanna|lets|let us|let me|(?:im|i am) going to|(?:you|we) can"
     r"|(?:its )?time to|go ahead and|would you mind|i think|quickly"
 )
-_POLITE = (
-    r"please|now|thanks|thank you|for (?:me|us|now|today|a (?:\w+ )?(?:moment|minute|second|bit|while))|again|then"
-)
+_POLITE = r"please|now|thanks|thank you|for (?:me|us|now|today|(?:\w+ ){1,3}(?:moment|minute|second|bit|while)s?)"
 _ENTER = r"(?:start|begin|enter|use|open|activate|turn on|(?:switch|go|change|move)(?: back| over)? (?:in)?to|back to)"
 _LEAVE = r"(?:end|stop|finish|close|exit|leave|quit|turn off|get out of|wrap up)"
 _NOTES = r"(?:the |some )?(?:meeting )?(?:minutes|notes)"
@@ -32,7 +30,9 @@ _ABOUT = r"(?: (?:to|for|about|of|on|during|while|in|with|from|and|so|because) .
 
 
 def _command(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:(?:{_NOISE}|{_ASKING}) ){{0,8}}(?:{pattern})(?: (?:{_POLITE}|everyone|everybody)){{0,4}}")
+    return re.compile(
+        rf"(?:(?:{_NOISE}|{_ASKING}) ){{0,8}}(?:{pattern})(?: (?:{_POLITE}|again|then|everyone|everybody)){{0,4}}"
+    )
 
 
 _REQUESTS: list[tuple[Mode, bool, re.Pattern[str]]] = [
@@ -86,23 +86,25 @@ _REQUESTS: list[tuple[Mode, bool, re.Pattern[str]]] = [
         ),
     ),
 ]
-_RETRACTED = re.compile(r"\b(?:never ?mind|not (?:yet|now)|no wait|actually no|forget (?:it|that)|later|tomorrow)\b")
+_RETRACTED = re.compile(r"\b(?:never ?mind|not (?:yet|now)|no wait|actually no|forget (?:it|that)|later)\b")
 _BARE_EXIT = re.compile(
     rf"(?:(?:{_NOISE}) ){{0,6}}(?:(?:end|stop|exit) (?:of )?(?:the |this )?meeting|{_LEAVE} (?:the )?meeting mode"
     rf"|^and meeting|stop taking {_NOTES}|(?:the )?meeting (?:is )?adjourned|(?:go |switch )?back to conversation"
     r"(?: mode)?|(?:switch to )?conversation mode)(?: (?:please|now|thanks|thank you|everyone)){0,3}"
 )
 _SO_FAR = r"(?: (?:so far|today|until now|up to now|(?:of|from|in) (?:the|this) (?:meeting|call)))*"
-_TELL = (
+_TELL = (  # Whisper often writes "me the" as "media"
     r"(?:(?:read|give|tell|list|repeat|recap|summari[sz]e|remind|review|go over|go through|run through|hear|have|get)"
-    r"(?: me| us)?(?: back| out| of)? |what(?:s| is| are| were| was) |(?:are|were) there |(?:do|did) (?:we|you) have )?"
+    r"(?: me| us| media)?(?: back| out| of)? |what(?:s| is| are| were| was) "
+    r"|(?:are|were) there |(?:do|did) (?:we|you) have )?"
     r"(?:(?:all|the|our|an?|any|your|quick|short|brief|main|key|meeting) )*"
 )
 _MINUTES: dict[Part, re.Pattern[str]] = {
     "decisions": _command(
         rf"(?:{_TELL}decisions(?: (?:that )?(?:we|weve|we have) made)?|{_TELL}what (?:(?:did|have) we|weve|we"
         r"|(?:was|has been|have been)) (?:decided?|agreed?(?: on| to)?)|whats been (?:decided|agreed)"
-        rf"|(?:what|which) decisions (?:did we make|have we made|were made|have been made)){_SO_FAR}"
+        rf"|(?:what|which) decisions (?:did we make|have we made|were made|have been made))"
+        rf"(?: (?:about|on) .*)?{_SO_FAR}"
     ),
     "actions": _command(
         rf"(?:(?:{_TELL}|(?:what|which) )(?:action (?:items?|points?|list)|actions|next steps|to ?dos?(?: list)?|tasks"
@@ -187,7 +189,7 @@ def split_at_end(text: str, phrases: Sequence[str]) -> tuple[str, str] | None:
         elif _GOVERNED.search(lead) and not _LEAD_IN.search(lead):
             continue
         if closes or (opens and _GOES_ON.match(folded, end)) or re.match(rf"[{HAN}]\s", folded[end - 1 : end + 1]):
-            return _before(text, start), re.sub(r"^\W+", "", text[end:]).strip()
+            return _before(text, start), re.sub(r"^\W*(?:(?i:please)\W*$)?", "", text[end:]).strip()
     return None
 
 
@@ -204,7 +206,7 @@ def split_at_read_back(text: str) -> str | None:
 
 def _readings(text: str) -> list[str]:
     """Each sentence, and then all as one, since a pause may have put a full stop inside a command."""
-    said = sentences(text[-LONGEST_COMMAND:])
+    said = whole_sentences(text[-LONGEST_COMMAND:], LONGEST_COMMAND)
     clauses = [clause for sentence in said for clause in re.split(r", (?=(?:so|please|can you|could you) )", sentence)]
     return [plain(reading) for reading in (*clauses, " ".join(said))]
 

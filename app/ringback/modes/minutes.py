@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ringback.engines.protocols import Chat, ChatError
 from ringback.memory.wording import keywords, plain
 from ringback.modes.commands import Part
-from ringback.modes.prose import DEADLINE_S, ask, sentences
+from ringback.modes.prose import DEADLINE_S, ask, whole_sentences
 from ringback.modes.topics import weighs
 
 log = logging.getLogger(__name__)
@@ -41,23 +41,29 @@ _INSTRUCTIONS = (
 )
 _DAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight|next week|(?:the )?end of)"
 _NOT_A_TASK = r"(?!be\b|have\b|need\b|see\b|say\b|admit\b|bet\b|never\b|probably\b|think\b|know\b|hear\b|tell you\b)"
+_TASK = (
+    r"(?:also |then )?(?:send|call|ring|ask|write|draft|book|check|fix|get|update|order|find|e-?mail|follow|finish|tell"
+    r"|prepare|set|look|talk|speak|review|handle|own|do|run|put|share|schedule|organi[sz]e|arrange|contact|chase|bring"
+    r"|create|test|present|report|confirm|publish|post|lead|sort|circulate|investigate|reach|draw|pick"
+    r"|take (?:care|over|the))\b"
+)
 _DECISION = re.compile(
-    r"\b(?:(?:we|we've|they|they've|everyone|board|team)(?: have| has| all| just| also)* (?:decided|agreed?|chose"
-    r"|chosen|approved|settled on|voted)|(?:the|our|final) decision is|decision:"
-    r"|(?:that's|it's|that is|it is|it was|we're) (?:decided|agreed|settled|approved)"
-    r"|(?:let's|we'll|we will) (?:go (?:with|for|ahead)|stick (?:with|to)|keep|drop|cancel|postpone|switch|use"
-    r"|move (?!on)\w+)|we(?:'re| are) (?:going (?:with|ahead)|sticking)|the plan is to"
-    r"|motion (?:is )?(?:carrie[ds]|passe[ds]))\b|^(?:agreed|decided)[,:] (?:we|the)\b",
+    r"\b(?:(?:we|we've|they|they've|everyone|board|team)(?: have| has| all| just| also)* "
+    r"(?:decided|agreed?|chose|chosen|approved|settled on|voted)|(?:the|our|final) decision is"
+    r"|(?:that's|it's|that is|it is|it was|we're) (?:decided|agreed|settled|approved|carried)"
+    r"|let's (?!move on|see|start|begin|get|talk|look|go|hear|discuss|wrap|hope|say|think|take a|be\b)\w+"
+    r"|(?:let's|we'll|we will) (?:go (?:with|for|ahead)|stick (?:with|to)|keep|drop|cancel|postpone|switch|use|ship"
+    r"|launch|hire|buy|move (?!on)\w+)|we(?:'re| are) (?:going (?:with|ahead)|sticking)|the plan is to"
+    r"|motion (?:is )?(?:carrie[ds]|passe[ds]))\b|^(?:agreed|decided|decision)[,:] \w"
+    r"|^(?:(?:okay|ok|all ?right|right|fine|so|then),? )+we (?:ship|launch|go with|keep|drop|move|use)\b",
     re.IGNORECASE,
 )
 _ACTION = re.compile(
-    rf"\b(?:action (?:item|point)\b(?!s)|(?:i'll|i will|i'm going to|i am going to|(?:he|she)(?:'ll| will)) {_NOT_A_TASK}"
-    r"|(?:i|we|you|someone|somebody) (?:still |also )?(?:needs?|ha(?:ve|s)) to (?:send|call|ask|write|book|check|fix"
-    r"|get|update|order|find|e-?mail|follow|finish|tell)\b|leave (?:it|that) with me|(?:is|are) responsible for"
-    r"|(?!(?:it|that|this|there|which|what|who|they|we|you|\w+(?:thing|one|body)"
-    r"|people|\w+[^aeius]s|\w+(?:day|ing))\b)"
-    rf"(?-i:[A-Z][a-z]+)(?: will| is going to| needs to|'ll) {_NOT_A_TASK}"
-    rf"|(?:will|'ll|please|to) \w+ .*\bby {_DAY})",
+    rf"\b(?:action (?:item|point)\b|(?:i'll|i will|i'm going to|i am going to|(?:he|she)(?:'ll| will)) {_NOT_A_TASK}"
+    rf"|(?:i|we|you|someone|somebody) (?:still |also )?(?:needs?|ha(?:ve|s)) to {_TASK}|we(?:'ll| will) {_TASK}"
+    r"|leave (?:it|that) with me|(?:is|are) responsible for|(?!(?:it|that|this|there|which|what|who|nobody)\b)"
+    rf"(?-i:[A-Z][a-z]+)(?: will| is going to| needs to|'ll) {_TASK}|(?:will|please) \w+ .*\bby {_DAY})"
+    rf"|^(?:(?:okay|ok|so|and|then|please),? )*(?!look|do|take|tell){_TASK} (?:an?|the|some|him|her|them|it|me|us)\b",
     re.IGNORECASE,
 )
 _ASKED_TO = re.compile(
@@ -66,14 +72,15 @@ _ASKED_TO = re.compile(
     re.IGNORECASE,
 )
 _UNSETTLED = re.compile(
-    r"\?$|^(?:\w+, )?if\b|\b(?:maybe|perhaps|might|whether|(?:before|until|unless|once|if) we|not sure)\b",
+    r"\?$|^(?:\w+, )?if\b|^(?:\w+,? ){0,4}(?:maybe|perhaps|whether|(?:before|until|unless|once|if) we|not sure"
+    r"|don't think)\b",
     re.IGNORECASE,
 )
+_POINTS_BACK = re.compile(r"\b(?:it|that|them|him|her)\b", re.IGNORECASE)  # "Let's go with that."
 _HOUSEKEEPING = re.compile(
     r"\b(?:hear me|on mute|my screen|(?:thanks|thank you) (?:\w+ )?for (?:joining|coming)|get started|good morning)\b",
     re.IGNORECASE,
 )
-_HANGS = re.compile(r"\b(?:the|an?|to|and|but|or|of|with|my|our|your|their|will|because|by)\.+$")
 
 
 @dataclass(frozen=True)
@@ -150,36 +157,27 @@ async def _written(minutes: Minutes, block: str, chat: Chat) -> Minutes:
 
 
 async def _picked(block: str, embed: Embed) -> Minutes:
-    said = _whole_sentences(block)
+    said = whole_sentences(block, LONGEST_ITEM)
     decisions, actions, others = list[str](), list[str](), list[str]()
-    for before, sentence in zip(["", *said], said, strict=False):
+    for at, sentence in enumerate(said):
         cues = sentence[: 2 * LONGEST_ITEM].replace("\u2019", "'")
         settled = not _UNSETTLED.search(cues)
-        # "Let's go with that" means nothing without the sentence before it.
-        item = sentence if weighs(sentence) else f"{before[-LONGEST_ITEM // 2 :]} {sentence}".strip()
+        start = at
+        if not weighs(sentence) and _POINTS_BACK.search(cues):
+            start = next((index for index in (at - 1, at - 2) if index >= 0 and weighs(said[index])), at)
+        item = " ".join(said[start : at + 1])
         if _HOUSEKEEPING.search(cues):
             continue
         if settled and _DECISION.search(cues):
             decisions.append(item)
         elif (settled and _ACTION.search(cues)) or (_ASKED_TO.search(cues) and weighs(sentence)):
-            if actions and item != sentence and before in actions[-1]:
+            if actions and actions[-1] == said[start]:
                 actions.pop()  # a request, and now its acceptance
             actions.append(item)
         elif weighs(sentence) and not sentence.endswith("?"):
             others.append(sentence)
     points = await _central(others, 1 if len(others) < 6 else 2 if len(others) < 20 else 3, embed)
     return Minutes("extractive", points, tuple(decisions), tuple(actions))
-
-
-def _whole_sentences(block: str) -> list[str]:
-    """A fragment that a pause cut short stays with the next."""
-    whole: list[str] = []
-    for sentence in sentences(block):
-        if whole and len(whole[-1]) < LONGEST_ITEM and _HANGS.search(whole[-1]):
-            whole[-1] += f" {sentence}"
-        else:
-            whole.append(sentence)
-    return whole
 
 
 async def _central(said: Sequence[str], count: int, embed: Embed) -> Items:

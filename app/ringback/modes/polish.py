@@ -1,5 +1,6 @@
 """Turns what was dictated into what was meant to be written, and changes no meaning."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 from typing import Literal
@@ -24,7 +25,8 @@ _LAYOUTS = {
 _FORMAT = re.compile(r"\b(?:(?P<letter>e-? ?mail|letter)|(?P<list>(?:check)?list|bullets?))\b", re.IGNORECASE)
 _GREETING = re.compile(
     r"((?:Dear|Hi|Hello|Hey|Good (?:morning|afternoon|evening))(?:,? (?:(?:Mrs?|Ms|Dr|Prof)\.|(?!I\b)[A-Z][\w'-]*"
-    r"|all|team|everyone|there|both|and|or|sir|madam|colleagues)){0,5}|To whom it may concern)[,.!:]\s+(\S)"
+    r"|all|team|everyone|there|both|and|or|sir|madam|colleagues)){0,5}|To whom it may concern)"
+    r"(?<!Mr)(?<!Mrs)(?<!Ms)(?<!Dr)[,.!:]\s+(\S)"
 )
 _SIGN_OFF = re.compile(
     r"(?:(?<=[.?!])\s+|\n+)((?i:(?:(?:best|kind|warm) )?(?:regards|wishes)|(?:yours )?(?:sincerely|faithfully|truly)"
@@ -58,8 +60,10 @@ async def polish(
     segments: Sequence[str], request: str, language: str, chat: Chat | None
 ) -> tuple[str, Literal["rule", "chat"], str]:
     """The text, what polished it, and the cause if the chat model failed."""
+    if sum(map(len, segments)) > LONGEST_FOR_CHAT:  # an hour of it would hold up the other calls' audio
+        return await asyncio.to_thread(by_rule, segments, request, language), "rule", ""
     text = by_rule(segments, request, language)
-    if not chat or not 0 < len(text) <= LONGEST_FOR_CHAT:
+    if not chat or not text:
         return text, "rule", ""
     try:
         answer = await ask(chat, _INSTRUCTIONS + _LAYOUTS[_layout(request)], text, longest=2 * len(text) + 4000)

@@ -15,6 +15,7 @@ _NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in ABBREVIATI
 _BREAK = re.compile(
     rf"(?<=[.?!]){_NOT_ABBREVIATED}(?!(?<=\b[ap]\.m\.) (?-i:[a-z]))\s+|(?<=[\u3002\uff1f\uff01])|\n", re.IGNORECASE
 )
+_HANGS = re.compile(r"\b(?:the|an?|to|and|but|or|of|with|my|our|your|their|will|because|by|not|don't)\.+$")
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -23,6 +24,17 @@ def word_set(words: str) -> frozenset[str]:
 
 def sentences(text: str) -> list[str]:
     return [sentence for piece in _BREAK.split(text) if (sentence := piece.strip())]
+
+
+def whole_sentences(text: str, longest: int) -> list[str]:
+    """A fragment that a pause cut short stays with the next, until it is `longest` characters."""
+    whole: list[str] = []
+    for sentence in sentences(text):
+        if whole and len(whole[-1]) < longest and _HANGS.search(whole[-1]):
+            whole[-1] += f" {sentence}"
+        else:
+            whole.append(sentence)
+    return whole
 
 
 async def ask(chat: Chat, instructions: str, data: str, longest: int) -> str:

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ringback.modes.prose import ABBREVIATIONS, word_set
 
+LONGEST_SCRATCH = 40  # words, in case the recogniser wrote no full stops
+
 _FILLER = re.compile(r"[Uu](?:m+|h+m*)|[Ee]rm?|[Hh]m+|[Aa]h+")  # not in capitals, as the ER is
+_SCRATCH = ("scratch", "strike")
 _MARKS = {
     "comma": ",", "period": ".", "full stop": ".", "question mark": "?", "exclamation mark": "!",
     "exclamation point": "!", "colon": ":", "semicolon": ";", "semi colon": ";", "semi-colon": ";",
@@ -18,7 +22,7 @@ _NOUN_BEFORE = _DETERMINERS | word_set(
     " probation probationary cooling-off warranty reporting accounting rental holiday transition review pay long short"
     " busy quiet difficult given second third day week month year rest free test lease sigmoid"
 )
-_NOUN_AFTER = word_set("of separated delimited key cancer surgery manager item items between is was")
+_NOUN_AFTER = word_set("of separated delimited key cancer surgery manager item items between")
 _GOVERNS = word_set("to not don't didn't can't won't can will would could should might must never i we you they")
 _STUTTERED = word_set(
     "i i'm i'll i've i'd we we're we'll we've they he she the a an and but to of my our if it's with for"
@@ -26,14 +30,15 @@ _STUTTERED = word_set(
 _NEVER_LAST = word_set("the a an and but or because my your our their than if although whether i'm we're very unless")
 _SELDOM_LAST = word_set(
     "to of for with from at by into about is are was were be been will would could should can have has had i we they"
-    " i'll we'll i've we've i'd please in on"
+    " i'll we'll i've we've i'd in on"
 )
 _OPENERS = word_set(
-    "i i'm i'll i've i'd we we're we'll he she they it's that's there please thanks thank let let's so but"
+    "i i'm i'll i've i'd we we're we'll he she they it's that's there please thanks thank let let's so but and"
 )
-_CONTINUES = word_set("which of than whereas")
-_REPORTING = word_set("think believe hope say said confirm mention note know ensure sure")
-_VERB_NEXT = word_set("will would could should can i we they i'll we'll i'd please very a an")
+_CONTINUES = word_set("which than whereas")
+_LINKS = word_set("and but or to of with for in on at by from about because that until before after")  # in lower case
+_REPORTING = word_set("think believe hope confirm mention note ensure sure")
+_VERB_NEXT = word_set("will would could should can i we they i'll we'll i'd please very")
 _BEFORE_INFINITIVE = word_set("like want wanted need have going able writing happy hope plan try order forward")
 _COMMON = _DETERMINERS | _NEVER_LAST | _SELDOM_LAST | _CONTINUES | word_set(
     "it it's you he she him her them us me this that these those there what when where how who all some next not so"
@@ -157,31 +162,40 @@ def _is_command(name: str, before: Sequence[_Word], last: _Word, following: _Wor
 
 def _join_fragments(words: Sequence[_Word]) -> None:
     """Takes out the full stops that the recogniser put at pauses within a sentence."""
-    lower = {word.text for word in words if word.text.islower()} - {"i"}
-    for before, word, following in zip([_Word(""), *words], words, words[1:], strict=False):
-        if word.firm or word.mark not in (".", "...", "") or not (word.mark or word.paused):
-            continue
-        hangs = (word.key in _NEVER_LAST and word.text != "A") or word.mark == "..."
-        hangs = hangs or (word.paused and word.key == "that" and before.key in _REPORTING - {"know", "said", "say"})
-        if word.paused and not hangs and word.key not in ABBREVIATIONS and "." not in word.text:
-            hangs = word.key in _SELDOM_LAST and following.key not in _OPENERS and word.text not in ("Will", "IN")
-            hangs = hangs or following.text.islower() or (following.key in _CONTINUES and following.key != "of")
-        if not hangs:
+    lower = {word.text for word in words if word.text.islower()}
+    for at, (word, following) in enumerate(pairwise(words)):
+        before = [earlier.key for earlier in words[max(0, at - 2) : at]] or [""]
+        if word.firm or word.mark not in (".", "...", "") or not _hangs(before, word, following):
             continue
         word.mark = "," if following.key in ("which", "whereas") and word.key not in _SELDOM_LAST else ""
-        verb = word.key in _VERB_NEXT - {"a", "an"} or (word.key == "to" and before.key in _BEFORE_INFINITIVE)
+        word.paused = False
+        verb = word.key in _VERB_NEXT or (word.key == "to" and before[-1] in _BEFORE_INFINITIVE)
         common = following.key in _COMMON or following.key in lower or _NOT_A_NAME.fullmatch(following.key)
-        if (verb or common) and following.text[1:] == following.text[1:].lower():
+        if (verb or common) and following.text.istitle():
             following.text = following.text.lower()
+
+
+def _hangs(before: Sequence[str], word: _Word, following: _Word) -> bool:
+    if word.key in _NEVER_LAST and word.text != "A":
+        return bool(word.mark) or word.paused
+    if not word.paused or word.key in ABBREVIATIONS or "." in word.text:
+        return word.mark == "..." and following.text.islower()
+    if word.key == "that" and before[-1] in _SCRATCH:
+        return False
+    if following.key in _CONTINUES or following.text in _LINKS or word.mark == "...":
+        return True
+    if word.key in ("in", "on"):  # as often the end of "log in" or "go on"
+        return bool(_DATE_OR_NUMBER.fullmatch(following.key))
+    if word.key in _SELDOM_LAST and word.text != "Will":
+        return following.key not in _OPENERS and before[0] not in ("as", "if", "how", "what", "where", "when")
+    return word.key == "that" and before[-1] in _REPORTING
 
 
 def _without_scratched(words: Sequence[_Word]) -> list[_Word]:
     """Takes back the sentence before "scratch that", or just the part of it that is then said anew."""
     kept: list[_Word] = []
     for at, word in enumerate(words):
-        is_command = (
-            word.key == "that" and kept and kept[-1].key in ("scratch", "strike") and (word.mark or word.paused)
-        )
+        is_command = word.key == "that" and kept and kept[-1].key in _SCRATCH and (word.mark or word.paused)
         if not is_command or (len(kept) > 1 and not kept[-2].mark and kept[-2].key in _GOVERNS):
             kept.append(word)
             continue
@@ -189,7 +203,7 @@ def _without_scratched(words: Sequence[_Word]) -> list[_Word]:
         while kept and kept[-1].key in ("no", "sorry", "actually", "wait", "oh") and (len(kept) < 2 or kept[-2].mark):
             kept.pop()
         start = max(0, len(kept) - 1)
-        while start and not kept[start - 1].stops:
+        while start > max(0, len(kept) - LONGEST_SCRATCH) and not (kept[start - 1].stops or kept[start - 1].paused):
             start -= 1
         if at + 1 < len(words) and kept and (not kept[-1].stops or words[at + 1].stops):
             anew = _kind(words[at + 1])
