@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from ringback.replay.runner import Replayed
+    from ringback.web.report import Report
 
 
 def replay(
@@ -29,6 +30,9 @@ def replay(
     ] = False,
     wav: Annotated[Path | None, typer.Option(help="Write the call here: caller left, agent right.")] = None,
     events: Annotated[Path | None, typer.Option(help="Write the call's events here, as JSON lines.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(help="Write the calls here as one HTML file, with their audio and failed checks.")
+    ] = None,
 ) -> None:
     """Play calls to an agent through a simulated Twilio, and check what happens."""
     files = [file for path in paths for file in _files(path)]
@@ -36,6 +40,8 @@ def replay(
         raise RingbackError(f"--wav and --events are for one call, and these are {len(files)}")
     if url and (agent or real_model):
         raise RingbackError("--agent and --real-model are for a replay in process: the server at --url has its own")
+    if report and (report.is_dir() or not report.parent.is_dir()):
+        raise RingbackError(f"can't write {report}: --report takes a file in a folder that exists")
 
     import asyncio
 
@@ -43,7 +49,9 @@ def replay(
 
     from ringback.replay.runner import InProcessOnlyError, replay_in_process, replay_live
     from ringback.settings import Settings
+    from ringback.web.report import Report
 
+    page = Report(modelled=not url)
     console, tally = Console(markup=False, emoji=False, highlight=False), Counter[str]()
     for file in files:
         try:
@@ -57,9 +65,16 @@ def replay(
             console.print(f"SKIP {error}", style="yellow", soft_wrap=True)
             tally["skipped"] += 1
             continue
+        except RingbackError:
+            if tally:  # so that one fixture that can't run doesn't cost the report of those before it
+                _save_report(page, report)
+            raise
         _report(console, file, replayed, conversation=len(files) == 1, live=bool(url))
         _save(replayed, wav, events)
+        if report:
+            page.add(file.stem, replayed)
         tally["failed" if replayed.problems else "passed"] += 1
+    _save_report(page, report)
     if len(files) > 1:
         console.print(", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
     if tally["failed"] or not tally["passed"]:
@@ -93,6 +108,16 @@ def _report(console: "Console", file: Path, replayed: "Replayed", *, conversatio
     console.print(f"{verdict} {printable(str(file))}", style=style, soft_wrap=True)
     for problem in replayed.problems:
         console.print(f"  - {printable(problem)}", soft_wrap=True)
+
+
+def _save_report(page: "Report", path: Path | None) -> None:
+    from ringback.store.jsonl import write_private
+
+    try:
+        if path:
+            write_private(path, page.html(), "w")
+    except OSError as error:
+        raise RingbackError(f"can't write {path}: {error.strerror}") from error
 
 
 def _save(replayed: "Replayed", wav: Path | None, events: Path | None) -> None:

@@ -1,0 +1,99 @@
+"""What the page reads besides `/api`. These routes are its own, and change with it."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from functools import partial
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from ringback.errors import RingbackError, explain
+from ringback.events import ms
+from ringback.store.database import Store
+from ringback.store.excerpts import audio_between, events_after, recorded_samples
+from ringback.web import waveform
+from ringback.web.guard import error_response
+from ringback.web.service import Service
+from ringback_codecs import RATE
+
+MOST_EVENTS = 1000  # in one answer
+LONGEST_EXCERPT_S = 300
+
+
+class _Query(BaseModel):
+    after: int = Field(0, ge=0, lt=2**63)
+    start: int = Field(0, ge=0, le=48 * 3600)  # in seconds
+    seconds: int = Field(10, ge=1, le=LONGEST_EXCERPT_S)
+
+
+_Reader = Callable[[Store, str, _Query], Awaitable[Response]]
+
+
+class PageData:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+
+    def routes(self) -> list[Route]:
+        readers: dict[str, _Reader] = {
+            "": self._news,
+            "/audio": partial(_sound, waveform.interleaved),
+            "/peaks": partial(_sound, waveform.peaks),
+        }
+        calls = [Route(f"/calls/{{call_id}}{path}", partial(self._read, reader)) for path, reader in readers.items()]
+        return [Route("/state", self._state), *calls]
+
+    async def _state(self, _: Request) -> Response:
+        service = self._service
+        agents = [kit.agent for kit in service.runtime.kits.values()]
+        state = {
+            "ready": service.ready and not service.draining,
+            "failure": service.failure,
+            "verbosity": service.runtime.verbosity,
+            "agents": [
+                each.model_dump(include={"slug", "name", "mode", "modes", "filler_verbosity"}) for each in agents
+            ],
+            "live": await service.switchboard.live(),
+        }
+        return JSONResponse(state)
+
+    async def _read(self, reader: _Reader, request: Request) -> Response:
+        if not (store := self._service.store):
+            return error_response(503, "The store is not open: see /readyz.")
+        try:
+            call_id = request.path_params["call_id"].replace("\0", "")
+            return await reader(store, call_id, _Query.model_validate(dict(request.query_params)))
+        except ValidationError as error:
+            return error_response(400, explain(error))
+        except RingbackError as error:
+            return error_response(503, str(error))
+
+    async def _news(self, store: Store, call_id: str, query: _Query) -> Response:
+        live = next((call for call in await self._service.switchboard.live() if call["id"] == call_id), None)
+
+        def read() -> Response:
+            rows = events_after(store, call_id, query.after, MOST_EVENTS)
+            if not (rows or live or query.after):
+                return error_response(404, "There is no such call.")
+            news = {
+                "events": [json.loads(body) for _, body in rows],
+                "after": rows[-1][0] if rows else query.after,
+                "more": len(rows) == MOST_EVENTS,
+                "recorded_ms": ms(recorded_samples(store, call_id) / RATE),
+                "live": bool(live),
+                "now_ms": ms((datetime.now(UTC) - datetime.fromisoformat(live["started"])).total_seconds())
+                if live
+                else 0,
+            }
+            return JSONResponse(news)
+
+        return await asyncio.to_thread(read)
+
+
+async def _sound(form: Callable[[bytes, bytes], bytes], store: Store, call_id: str, query: _Query) -> Response:
+    start, end = query.start * RATE, (query.start + query.seconds) * RATE
+    body = await asyncio.to_thread(lambda: form(*audio_between(store, call_id, start, end)))
+    return Response(body, media_type="application/octet-stream")

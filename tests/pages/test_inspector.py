@@ -1,0 +1,117 @@
+import re
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from ringback import events as ev
+from ringback.recording import AudioChunk
+from ringback_codecs import RATE
+
+HOSTILE = "<img src=x onerror=alert(1)>" + "w" * 200
+
+
+def store_call(server, call_id, timed):
+    started = ev.CallStarted(agent="desk", caller="+12025550142", dialled="", voice="timed", verbosity="brief")
+    stamp = {"call_id": call_id, "time": datetime.now(UTC)}
+    numbered = enumerate([(0, started), *timed], 1)
+    server.store.add([event.model_copy(update={**stamp, "seq": n, "at_ms": at}) for n, (at, event) in numbered])
+
+
+def open_call(server, visit, call_id, **options):
+    page = visit(server.signed_in, **options)
+    page.get_by_role("link", name="Calls").click()
+    page.locator(f"a[href$='{call_id}']").press("Enter")
+    return page
+
+
+def inked(page, top, height):
+    """The share of the timeline's width that has strong colour in this lane."""
+    return page.locator("canvas").evaluate(
+        """(canvas, [top, height]) => {
+          const { data, width } = canvas.getContext("2d").getImageData(0, top, canvas.width, height);
+          const columns = new Set();
+          for (let at = 0; at < data.length; at += 4) {
+            if (Math.abs(data[at] - data[at + 2]) > 50) columns.add((at / 4) % width);
+          }
+          return columns.size / width;
+        }""",
+        [top, height],
+    )
+
+
+def test_results_show_as_text_on_a_narrow_dark_screen_and_bars_stand_in_for_a_recording(server, visit):
+    notes = {"start_ms": 0, "method": "extractive", "decisions": ("Ship on Friday.",), "actions": ()}
+    happenings = [
+        ev.Segment(mode="meeting", text=HOSTILE, start_ms=0, end_ms=5000),
+        ev.MeetingBlock(text=HOSTILE, start_ms=0, end_ms=5000, reason="topic"),
+        ev.MeetingSummary(points=("An early point.",), **notes),
+        ev.MeetingSummary(points=(HOSTILE,), **notes),
+        ev.Dictated(text="Dear Jo,\n\nThanks.", raw="um dear jo thanks", polished_by="rule", start_ms=0, end_ms=1),
+        ev.MessageTaken(message="Ring me back.", name=HOSTILE),
+        ev.TextShared(text="javascript:alert(1)", sms=True),
+        ev.Transferred(destination="workshop", reason="asked"),
+        ev.CallEnded(reason="transferred"),
+        ev.CallResumed(outcome="busy"),
+        ev.Failure(source="chat", cause="It timed out."),
+        ev.CallEnded(reason="line_dropped"),
+    ]
+    store_call(server, "CAresults", [(10000, event) for event in happenings])
+    page = open_call(server, visit, "CAresults", viewport={"width": 360, "height": 700}, color_scheme="dark")
+    titles = ["Meeting notes", "Dictation", "Message", "Shared text", "Transfer", "Transfer failed", "Failure"]
+    expect(page.locator(".notes h3")).to_have_text(titles)
+    expect(page.locator(".notes li")).to_have_text([HOSTILE, "Ship on Friday."])
+    page.get_by_text("As spoken").press("Enter")
+    expect(page.get_by_text("um dear jo thanks")).to_be_visible()
+    expect(page.locator(".heading")).to_contain_text("Line dropped")
+    expect(page.get_by_text("record: true")).to_be_visible()
+    assert inked(page, 66, 4) == pytest.approx(0.5, abs=0.03)
+    assert page.locator("img, .inspector a").count() == 0
+    assert page.locator("body").evaluate("body => getComputedStyle(body).backgroundColor") == "rgb(14, 17, 22)"
+    for view in (".pane", ".phone"):
+        assert page.locator(view).evaluate("node => [node.scrollWidth, document.body.scrollWidth]") == [360, 360]
+        page.get_by_role("link", name="Phone").click()
+        expect(page.locator(".phone")).to_be_visible()
+
+
+def test_an_hours_meeting_is_drawn_whole_and_played_by_keyboard_without_fetching_all_its_audio(server, visit):
+    segments = [
+        (at + 2000, ev.Segment(mode="meeting", text=f"Remark {at // 2400}.", start_ms=at, end_ms=at + 2000))
+        for at in range(0, 3_600_000, 2400)
+    ]
+    store_call(server, "CAhour", [*segments, (3_600_000, ev.CallEnded(reason="caller_hung_up"))])
+    loud, quiet = b"\x90" * RATE, b"\xff" * RATE
+    server.store.add_audio([AudioChunk("CAhour", second * RATE, loud, quiet) for second in range(2700, 3600)])
+    page = open_call(server, visit, "CAhour")
+    fetched = []
+    page.on("request", lambda request: "/audio" in request.url and fetched.append(request.url))
+    expect(page.locator(".conversation .caller")).to_have_count(1500)
+    for _ in range(2400):
+        if inked(page, 66, 4) > 0.16:
+            break
+        page.wait_for_timeout(100)
+    assert (inked(page, 66, 4), inked(page, 122, 4)) == (pytest.approx(1 / 6, abs=0.01), 0)  # two pixels in three
+
+    timeline = page.get_by_role("slider", name="Timeline")
+    for key in ("End", "ArrowLeft", "+", "+", "+", "Enter"):
+        timeline.press(key)
+    expect(timeline).to_have_attribute("aria-valuetext", "57:00")
+    expect(page.locator(".current")).to_contain_text("Remark 1425.")
+    expect(page.locator(".current")).to_be_in_viewport()
+    assert inked(page, 66, 4) == pytest.approx(2 / 3, abs=0.01)
+    timeline.press("Space")
+    expect(timeline).to_have_attribute("aria-valuetext", re.compile(r"^(?!57:00)"))
+    timeline.press("Space")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    assert fetched[0].endswith("audio?start=3420&seconds=10")
+
+
+def test_a_call_is_followed_as_its_events_arrive(server, visit):
+    store_call(server, "CAgrowing", [])
+    page = open_call(server, visit, "CAgrowing")
+    expect(page.locator(".heading")).to_contain_text("CAgrowing")
+    for seq, text in enumerate(["First.", "Second."], 2):
+        server.store.add([ev.TurnStarted(call_id="CAgrowing", seq=seq, turn_id=f"t{seq}", source="speech", text=text)])
+        expect(page.locator(".conversation .caller p")).to_have_text(["First.", "Second."][: seq - 1])
+    page.evaluate("location.hash = '#/calls/nothing'")
+    expect(page.locator(".inspector")).to_contain_text("There is no such call.")

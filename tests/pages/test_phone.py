@@ -1,0 +1,212 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import ringback_cues
+from ringback.engines.piper import PiperVoice
+from ringback.engines.protocols import Phrase
+from ringback.settings import Settings
+from ringback_codecs import RATE, samples, silence, ulaw
+from ringback_codecs.files import write_wav
+
+HOSTILE = '<img src=x onerror="document.title=1"></script><b>bold</b>'
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def say(page, text):
+    page.get_by_label("Message").fill(text)
+    page.keyboard.press("Enter")
+
+
+def watch_socket(page):
+    """The JSON messages that the page sends, and those that it receives."""
+    sent, received = [], []
+
+    def opened(socket):
+        for kind, kept in (("framesent", sent), ("framereceived", received)):
+            socket.on(kind, lambda frame, kept=kept: isinstance(frame, str) and kept.append(json.loads(frame)))
+
+    page.on("websocket", opened)
+    return sent, received
+
+
+def events(received, kind):
+    return [message["data"] for message in received if message.get("data", {}).get("type") == kind]
+
+
+def until(page, done):
+    for _ in range(2400):
+        if done():
+            return
+        page.wait_for_timeout(100)
+    pytest.fail(f"it never happened. The page says: {page.inner_text('body')}")
+
+
+def hang_up(page):
+    button(page, "Hang up").click()
+    expect(button(page, "Call")).to_be_visible()
+    expect(page.get_by_role("log")).to_contain_text("Call ended: caller hung up")
+
+
+def test_a_spoken_conversation_is_held_and_then_played_in_the_inspector(server, visit, tmp_path):
+    voice = PiperVoice("en_US-john-medium", Settings().cache_dir, deterministic=True)
+    script = {"Are you open on Sunday?": "closed on Sunday", "Where can I park my car?": "free parking"}
+    pieces = []
+    for question in script:  # Chromium loops the file, so on a busy machine the caller asks again
+        spoken = [sound.pcm for sound in voice.speak(Phrase(question), lambda: False)]
+        pieces += [silence(samples(5)), *spoken, silence(samples(2))]
+    write_wav(wav := tmp_path / "synthetic-caller.wav", np.concatenate(pieces))
+    microphone = "--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"
+    page = visit(server.signed_in, *microphone, f"--use-file-for-fake-audio-capture={wav}")
+    sent, received = watch_socket(page)
+
+    button(page, "Call").click()
+    for answer in script.values():
+        until(page, lambda answer=answer: any(answer in each["heard"] for each in events(received, "receipt")))
+        expect(page.get_by_role("log")).to_contain_text(answer)
+    expect(page.locator(".log .caller", has_text="Sunday").first).to_be_visible()
+    assert {turn["source"] for turn in events(received, "turn_started")} == {"agent", "speech"}
+    assert sum(seconds for seconds, peak in page.evaluate("sounds") if peak > 0.05) > 3
+    asked, returned = ([each for each in side if each["event"] == "mark"] for side in (received, sent))
+    assert returned and returned == asked[: len(returned)]
+
+    page.get_by_role("link", name="Open in the inspector").click()
+    expect(page.locator(".heading")).to_contain_text("Live")
+    expect(page.locator(".entries [aria-current=true]")).to_contain_text("Live")
+    expect(page.locator(".wait").first).to_contain_text("recognition")
+    page.get_by_role("link", name="Phone").click()
+    hang_up(page)
+    page.get_by_role("link", name="Open in the inspector").click()
+    expect(page.locator(".heading")).to_contain_text("Caller hung up")
+    expect(button(page, "Play")).to_be_enabled()
+    page.get_by_label("Listen to").select_option("Caller")
+    page.evaluate("sounds.length = 0")
+    page.locator(".conversation .caller button").first.click()
+    until(page, lambda: any(peak > 0.05 for _, peak in page.evaluate("sounds")))
+
+
+def test_typing_over_an_answer_cuts_it_short_and_hostile_text_stays_text(server, visit):
+    page = visit(server.signed_in)
+    _, received = watch_socket(page)
+    expect(button(page, "Call")).to_be_enabled()
+    say(page, "What does a full service include?")  # with no call yet, so it places one and waits out the greeting
+    expect(page.get_by_role("log")).to_contain_text("A full service starts")
+    say(page, HOSTILE)
+    expect(page.locator(".log s").first).to_be_visible()
+    greeting, answer = events(received, "receipt")[:2]
+    assert (greeting["outcome"], answer["outcome"]) == ("completed", "interrupted")
+    assert "test ride" not in answer["heard"]
+    assert {"event": "clear"} in received
+    expect(page.locator(".log .caller").last).to_contain_text(HOSTILE)
+    hang_up(page)
+    page.get_by_role("link", name="Open in the inspector").click()
+    expect(page.locator(".conversation .caller").last).to_contain_text(HOSTILE)
+    assert (page.locator("img, b").count(), page.title()) == (0, "Ringback")
+
+
+def test_the_agent_verbosity_mode_and_keys_reach_the_call_and_cues_play_locally(server, visit):
+    page = visit(server.signed_in)
+    _, received = watch_socket(page)
+    expect(page.get_by_label("Mode").locator("option")).to_have_text(["Conversation"])
+    page.get_by_role("combobox", name="Agent").select_option("desk")
+    with page.expect_response("**/api/verbosity"):
+        page.get_by_label("Verbosity").select_option("chatty")
+    button(page, "Type instead").click()
+    expect(page.get_by_role("log")).to_contain_text("Robin here.")
+    assert [(each["agent"], each["verbosity"]) for each in events(received, "call_started")] == [("desk", "chatty")]
+
+    say(page, "Is the workshop busy?")
+    expect(page.get_by_role("log")).to_contain_text("The workshop is quiet.")
+    assert {"event": "sound_cue", "cue": "dispatch"} in received
+    cue = ulaw.decode(ringback_cues.load("dispatch"))
+    assert pytest.approx([len(cue) / RATE, cue.max()]) in page.evaluate("sounds")
+
+    button(page, "5").click()
+    page.keyboard.press("#")
+    until(page, lambda: len(events(received, "key_pressed")) == 2)
+    page.get_by_label("Mode").select_option("dictation")
+    expect(page.get_by_role("log")).to_contain_text("Dictation mode")
+    hang_up(page)
+
+
+def test_signing_in_takes_the_right_token_and_keeps_it_out_of_every_address(server, visit):
+    page = visit(server.url)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    for token, outcome in (("wrong", "not this server's token"), ("open+sesame", "Ready for a call")):
+        expect(page.get_by_label("Operator token")).to_be_focused()
+        assert "Sam" not in page.content()
+        page.keyboard.type(token + "\n")
+        expect(page.locator("body")).to_contain_text(outcome)
+    button(page, "Call").click()  # this browser has no microphone
+    expect(page.locator(".handset")).to_contain_text(re.compile("microphone.*type instead"))
+    button(page, "Sign out").click()
+    expect(page.get_by_label("Operator token")).to_be_visible()
+    page.evaluate("location.hash = 'token=open%2Bsesame'")
+    expect(page.locator("body")).to_contain_text("Ready for a call")
+    assert page.url == server.url
+    assert not [url for url in asked if "sesame" in url]
+
+
+def test_marks_return_in_order_once_their_audio_has_played_and_at_once_on_clear(server, visit):
+    page = visit(server.url)
+    page.mouse.click(1, 1)
+    reached = page.evaluate(
+        """async () => {
+          const { Speaker } = await import("./static/speaker.js");
+          const context = new AudioContext({ sampleRate: 8000 });
+          const [speaker, began, reached] = [new Speaker(context), context.currentTime, []];
+          const note = (name) => reached.push([name, context.currentTime - began]);
+          const mark = (name) => new Promise((done) => speaker.mark(() => done(note(name))));
+          speaker.play(new Float32Array(4000));
+          const first = mark("played");
+          speaker.play(new Float32Array(8000 * 600).fill(0.5));
+          mark("cleared");
+          mark("also cleared");
+          await first;
+          reached.push(["clear"]);
+          speaker.clear();
+          reached.push(["left", speaker.queued]);
+          speaker.play(new Float32Array(4000));
+          await mark("after");
+          return [...reached, ["level", speaker.level]];
+        }"""
+    )
+    assert [name for name, *_ in reached] == ["played", "clear", "cleared", "also cleared", "left", "after", "level"]
+    times = {name: rest[0] for name, *rest in reached if rest}
+    assert times["played"] >= 0.5
+    assert times["after"] >= times["cleared"] + 0.5
+    assert times["left"] == times["level"] == 0
+
+
+@pytest.mark.parametrize("rate", [44100, 48000])
+def test_the_microphone_is_brought_to_the_line_rate_without_aliasing(server, visit, rate):
+    coded = visit(server.url).evaluate(
+        """async (rate) => {
+          const { encode } = await import("./static/ulaw.js");
+          const context = new OfflineAudioContext(1, rate * 1.1, rate);
+          await context.audioWorklet.addModule("static/microphone-worklet.js");
+          const [node, gain] = [new AudioWorkletNode(context, "telephone"), new GainNode(context, { gain: 0.4 })];
+          for (const frequency of [1000, 6000]) {
+            const tone = new OscillatorNode(context, { frequency });
+            tone.connect(gain).connect(node).connect(context.destination);
+            tone.start();
+          }
+          const coded = [];
+          context.startRendering();
+          await new Promise((done) => {
+            node.port.onmessage = ({ data }) => coded.push(...encode(data)) >= 8000 && done();
+          });
+          return coded.slice(0, 8000);
+        }""",
+        rate,
+    )
+    spectrum = np.abs(np.fft.rfft(ulaw.decode(bytes(coded)))) / (RATE / 2)
+    assert spectrum[1000] == pytest.approx(0.4, abs=0.02)
+    assert np.delete(spectrum, 1000).max() < 0.01
