@@ -16,7 +16,7 @@ ACCOUNT, TOKEN, NUMBER, CALL_SID = "AC" + "0" * 32, "12345", "+15005550006", "CA
 
 
 class TwilioApi(ThreadingHTTPServer):
-    """Set `error` to a status and a code, or `mishap` to `stall` or `drop`. It also passes for a ready Ringback."""
+    """Set `error` to a status and a code, or `mishap` to `stall` or `drop`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -47,9 +47,7 @@ def twilio_api():
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        if self.path == "/readyz":
-            self._send(200, "ready")
-        elif not self._failed():
+        if not self._failed():
             wanted = dict(parse_qsl(urlsplit(self.path).query))["PhoneNumber"]
             found = [self.server.number] * (wanted in self.server.number["phone_number"])
             self._send(200, {"incoming_phone_numbers": found, "next_page_uri": None, "page": 0, "uri": self.path})

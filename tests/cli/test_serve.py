@@ -34,7 +34,14 @@ def started(tmp_path, monkeypatch, capsys):
 
 def test_a_new_user_is_told_what_is_missing_and_given_an_operator_token(started):
     printed, settings = started()
-    assert all(step in printed for step in ("Set TWILIO_AUTH_TOKEN", "public https address", "A call comes in"))
+    steps = (
+        "http://127.0.0.1:",
+        "Set TWILIO_AUTH_TOKEN",
+        "public https address",
+        "ringback connect",
+        "A call comes in",
+    )
+    assert all(step in printed for step in steps)
     assert settings.operator_token.get_secret_value() in printed
 
 

@@ -1,12 +1,15 @@
 import base64
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from ringback.errors import RingbackError
 from ringback.replay.clips import read_log
-from ringback.replay.fixture import load_fixture
+from ringback.replay.fixture import Fixture, Placed, Rule, Step, Stub, load_fixture
 
 
 @pytest.mark.parametrize(
@@ -58,3 +61,39 @@ def test_a_bad_log_is_refused(tmp_path, lines, message):
     (path := tmp_path / "call.jsonl").write_text("\n".join(lines))
     with pytest.raises(RingbackError, match=message):
         read_log(path)
+
+
+FUZZ = settings(derandomize=True, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck))
+KEYS = st.sampled_from(sorted({key for part in (Fixture, Step, Rule, Stub, Placed) for key in part.model_fields}))
+SCALARS = st.text(max_size=8) | st.sampled_from(["1", "-1", "nan", "1e999", "yes", "busy", "a | b", "9999-12-31 23:59"])
+VALUES = st.recursive(
+    SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3), max_leaves=6
+)
+EXTRA = st.dictionaries(KEYS, VALUES, max_size=2)
+YAML = st.sampled_from([*"[]{}:,-?|>'\"#\n\t", " ", "&a ", "*a", "!!x ", "<<", "steps", "say", "expect", "\\U99999999"])
+
+
+@FUZZ
+@given(
+    st.builds(lambda top, step: json.dumps({"steps": [{"say": "Hi"} | step]} | top).encode(), EXTRA, EXTRA)
+    | st.lists(YAML, max_size=20).map(lambda pieces: "".join(pieces).encode())
+    | st.binary(max_size=40)
+)
+def test_any_fixture_file_is_read_or_refused_by_name(tmp_path, content):
+    (path := tmp_path / "call.yaml").write_bytes(content)
+    try:
+        assert all(step.action for call in load_fixture(path).calls for step in call.steps)
+    except RingbackError as error:
+        assert "call.yaml" in str(error)
+
+
+FIELD = st.none() | st.integers() | st.floats() | st.text(max_size=4) | st.sampled_from(["////", "20", "1", [], {}])
+BODY = st.dictionaries(st.sampled_from(["payload", "timestamp", "track", "digit"]), FIELD) | FIELD
+
+
+@FUZZ
+@given(st.lists(st.tuples(st.sampled_from(["media", "dtmf", "start", "stop"]), BODY), max_size=5))
+def test_any_stream_log_is_read_or_refused(tmp_path, messages):
+    (path := tmp_path / "call.jsonl").write_text("\n".join(json.dumps({"event": e, e: body}) for e, body in messages))
+    with suppress(RingbackError):
+        assert np.isfinite(read_log(path).pcm).all()

@@ -62,3 +62,12 @@ def test_arguments_take_the_types_that_the_tool_asks_for():
 )
 def test_words_match_whole_whatever_their_spelling_on_the_page(text, phrase, found):
     assert contains(text, phrase) == found
+
+
+def test_a_rule_can_ask_for_words_from_earlier_in_the_call():
+    chat = ScriptedChat([Rule(earlier="tuesday", say="Remembered."), Rule(say="Forgotten.")])
+    later = {"role": "user", "content": "Which day was it?"}
+    assert [ask(chat, *messages) for messages in ([USER, later], [later], [USER])] == [
+        ["Remembered."],
+        *[["Forgotten."]] * 2,
+    ]

@@ -97,6 +97,24 @@ def test_no_message_raises(event, body):
     assert isinstance(parsed, Start | Audio | Key | Mark | HangUp | None)
 
 
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(0, 900), st.integers() | st.floats() | st.text(), st.integers(0, 3000), st.text(max_size=2)
+        ),
+        max_size=8,
+    )
+)
+def test_a_stream_of_damaged_frames_gives_only_audio_that_can_be_placed(frames):
+    parser = StreamParser()
+    for size, timestamp, at, damage in frames:
+        text = media(size, timestamp)
+        if (parsed := parser.parse(text[:at] + damage + text[at:])) is not None:
+            assert 0 < len(parsed.pcm) <= MAX_MESSAGE
+            assert 0 <= parsed.at < 25 * 3600 * 8000
+
+
 def test_outgoing_messages_have_exactly_twilios_keys():
     assert json.loads(media_message("MZ", b"\xff")) == {
         "event": "media",

@@ -3,11 +3,17 @@
 import asyncio
 import base64
 import hmac
+import socket
+import threading
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
+import uvicorn
+
 from ringback.agent import Agent
+from ringback.cli.serve import uvicorn_config
 from ringback.events import CallEnded, CallStarted, Journal, Receipt, TurnStarted
 from ringback.handover import Ending, Handover
 from ringback.settings import Settings
@@ -87,6 +93,23 @@ class FakeRuntime:
 def make_settings(**fields):
     usual = {"twilio_auth_token": "12345", "public_url": PUBLIC, "operator_token": "operator"}
     return Settings(_env_file=None, **usual | fields)
+
+
+@contextmanager
+def listening(app):
+    """The address of `app`, served from a thread."""
+    server = uvicorn.Server(uvicorn_config(app))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url, thread = (
+            f"http://127.0.0.1:{listener.getsockname()[1]}",
+            threading.Thread(target=server.run, args=[[listener]]),
+        )
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 def signed(url, fields=()):

@@ -1,11 +1,15 @@
 """A call's way through Twilio's requests, with each one sent to a different server."""
 
+import time
+from contextlib import ExitStack
 from itertools import cycle
 
 import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
+from ringback.errors import RingbackError
+from ringback.server import loading_app
 from ringback.transport.twilio_webhook import APOLOGY, BUSY, NOT_READY
 from ringback.web import phone
 from ringback.web.admission import refusals
@@ -92,6 +96,26 @@ def test_a_transfer_that_was_answered_or_abandoned_just_ends(status, call):
 def test_a_caller_with_no_number_is_put_through_under_ours(caller, shown):
     fleet = Fleet()
     assert fleet.stream(fleet.ask("/voice", From=caller), "3").find("Dial").get("callerId") == shown
+
+
+@pytest.mark.parametrize("servers", [2, 1], ids=["two servers", "one that has lost the database"])
+def test_a_transfer_comes_back_by_way_of_the_real_store(servers, tmp_path, monkeypatch):
+    async def lost(*_):
+        raise RingbackError("the database is not answering")
+
+    fleet, apps = Fleet(), [loading_app(FakeRuntime(), make_settings(data_dir=tmp_path)) for _ in range(servers)]
+    fleet.services = [app.state.service for app in apps]
+    with ExitStack() as stack:
+        fleet.clients = cycle([stack.enter_context(TestClient(app)) for app in apps])
+        deadline = time.monotonic() + 60
+        while not all(service.ready for service in fleet.services) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        if servers == 1:
+            monkeypatch.setattr(fleet.services[0].shared.link, "run", lost)
+        answer = fleet.dialled(fleet.stream(fleet.ask("/voice"), "3"), "busy")
+        assert spoken(fleet.stream(answer, "1")) == [HANG_UP]
+        monkeypatch.undo()
+    assert [each.outcome for each in fleet.all("resumed") if each] == ["busy"]
 
 
 def test_a_token_works_once_among_all_servers():

@@ -6,7 +6,10 @@ import typer
 
 from ringback.cli.calls import calls
 from ringback.cli.chat import chat
+from ringback.cli.connect import connect
 from ringback.cli.demo import demo
+from ringback.cli.dial import dial
+from ringback.cli.doctor import doctor
 from ringback.cli.init import init
 from ringback.cli.memory import memory
 from ringback.cli.replay import replay
@@ -20,7 +23,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # they would print local variables, tokens among them
 )
-for command in (demo, init, chat, serve, replay, say, warm):
+for command in (demo, init, chat, serve, doctor, connect, dial, replay, say, warm):
     app.command()(command)
 app.add_typer(calls, name="calls")
 app.add_typer(memory, name="memory")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from ringback.cli.serve import uvicorn_config
 from ringback.errors import RingbackError
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _NEXT = """
 Next:
   ringback chat     type to the same agent
   ringback init     write a copy of it to make your own
-  ringback serve    answer a real Twilio number"""
+  ringback serve    talk to it in your browser, or answer a real Twilio number"""
 
 
 def demo() -> None:
@@ -66,7 +67,7 @@ async def _phone_a_server(settings: "Settings", console: "Console") -> "Replayed
 
     app = create_app(settings=settings)
     service = app.state.service
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws_per_message_deflate=False))
+    server = uvicorn.Server(uvicorn_config(app))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -1,11 +1,13 @@
 """`ringback serve`."""
 
+import asyncio
 import errno
 import logging
 import os
 import secrets
 import socket
 from contextlib import suppress
+from types import FrameType
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,6 +15,7 @@ import typer
 from ringback.errors import RingbackError
 
 if TYPE_CHECKING:
+    import uvicorn
     from starlette.applications import Starlette
 
     from ringback.settings import Settings
@@ -28,7 +31,7 @@ def serve(
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default: PORT, or 8000.")] = None,
     host: Annotated[str | None, typer.Option(help="Default: RINGBACK_HOST, or every interface.")] = None,
 ) -> None:
-    """Answer calls from Twilio."""
+    """Answer calls from Twilio and from the browser."""
     from pydantic import SecretStr
 
     from ringback.settings import Settings
@@ -45,7 +48,7 @@ def serve(
             settings.operator_token = SecretStr(made_token)
         app = create_app(settings=settings)
         typer.echo(_welcome(settings, listener.getsockname()[1], made_token))
-        _run(app, listener)
+        _run(app, listener, settings.drain_secs)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -73,37 +76,68 @@ def _welcome(settings: "Settings", port: int, made_token: str | None) -> str:
     if not public:
         steps.append(
             f"Give this server a public https address, such as the one that `ngrok http {port}` prints.\n"
-            "     Put it in RINGBACK_PUBLIC_URL if your proxy rewrites the host or the path."
+            "     Put it in RINGBACK_PUBLIC_URL, and start again."
         )
     steps.append(
-        'In Twilio\'s console, open Phone Numbers and pick your number. Set "A call comes in" to\n'
-        f"     Webhook, {webhook}, HTTP POST."
+        "Run `ringback connect +1555...` with your number; it needs TWILIO_ACCOUNT_SID. Or, in Twilio's console,\n"
+        f'     set the number\'s "A call comes in" to Webhook, {webhook}, HTTP POST.'
     )
-    steps.append('Ring the number once this log says "ready for calls". The first start downloads the models.')
-    lines = [f"Ringback is listening on {settings.host}, port {port}.", f"Webhook URL: {webhook}"]
+    steps.append('Ring the number once this log says "ready for calls". `ringback doctor` finds what is in the way.')
+    host = "localhost" if settings.host in ("0.0.0.0", "::") else settings.host
+    page = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    lines = [
+        f"Ringback is listening on {settings.host}, port {port}. The first start downloads the models.",
+        f"Talk to the agent and inspect calls, with no number: {page}",
+        f"Webhook URL: {webhook}",
+    ]
     if made_token:
         lines.append(f"Operator token for this run (set RINGBACK_OPERATOR_TOKEN to keep one): {made_token}")
-    return "\n".join([*lines, "", "Next:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)), ""])
+    return "\n".join(
+        [*lines, "", "For a telephone number:", *(f"  {number}. {step}" for number, step in enumerate(steps, 1)), ""]
+    )
 
 
-def _run(app: "Starlette", listener: socket.socket) -> None:
+def uvicorn_config(app: "Starlette") -> "uvicorn.Config":
     import uvicorn
 
     from ringback.transport.twilio_stream import MAX_MESSAGE
 
-    class Server(uvicorn.Server):
-        async def on_tick(self, counter: int) -> bool:
-            return await super().on_tick(counter) or app.state.service.failure is not None
-
-    config = uvicorn.Config(
+    return uvicorn.Config(
         app,
+        loop="asyncio",  # uvicorn would pick others if an extra happened to install them
+        http="h11",
         log_config=None,
         access_log=False,  # a GET webhook has the caller's number in its address
         ws_per_message_deflate=False,  # μ-law hardly compresses, and every frame would pay for the attempt
         ws_max_size=MAX_MESSAGE,
         timeout_graceful_shutdown=_SHUTDOWN_S,
     )
+
+
+def _run(app: "Starlette", listener: socket.socket, drain_secs: float) -> None:
+    import uvicorn
+
+    from ringback.web.drain import drain
+
+    service = app.state.service
+
+    class Server(uvicorn.Server):
+        signalled = False
+        draining: asyncio.Task[None] | None = None
+
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            if self.signalled:
+                super().handle_exit(sig, frame)
+            self.signalled = True
+
+        async def on_tick(self, counter: int) -> bool:
+            if self.signalled and not self.draining:
+                self.draining = asyncio.create_task(drain(service, drain_secs), name="drain")
+            if self.draining and self.draining.done():
+                self.should_exit = True
+            return await super().on_tick(counter) or service.failure is not None
+
     with suppress(KeyboardInterrupt):
-        Server(config).run([listener])
-    if app.state.service.failure:
-        raise RingbackError(app.state.service.failure)
+        Server(uvicorn_config(app)).run([listener])
+    if service.failure:
+        raise RingbackError(service.failure)

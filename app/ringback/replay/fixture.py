@@ -109,6 +109,7 @@ class Rule(Section):
     """What the scripted chat model does with a request like this."""
 
     when: Phrases = ()
+    earlier: Phrases = ()
     result_of: str | None = None
     progress: bool = False
 

@@ -71,7 +71,8 @@ def _applies(rule: Rule, messages: Sequence[Message]) -> bool:
         text = " ".join(m["content"] for m in messages[-len(calls) :] if m.get("tool_call_id") in named)
     elif rule.result_of:
         return False
-    return all(contains(text, phrase) for phrase in rule.when)
+    earlier = " ".join(str(message.get("content") or "") for message in messages[:-1])
+    return all(contains(text, phrase) for phrase in rule.when) and all(contains(earlier, each) for each in rule.earlier)
 
 
 def _unpaired(messages: Sequence[Message]) -> str | None:

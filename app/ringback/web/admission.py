@@ -7,7 +7,6 @@ with admitted(service, settings, info) as refusal:
 
 import asyncio
 import logging
-import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,7 +35,7 @@ REASONS: dict[Cause, str] = {
 class _Book:
     live: list[CallInfo] = field(default_factory=list)
     held: dict[str, tuple[CallInfo, float]] = field(default_factory=dict)  # by id: calls on their way, and until when
-    awaited_until: float = -math.inf
+    awaited: dict[str, float] = field(default_factory=dict)  # by id: calls that Twilio will ask about, and by when
     refusals: Counter[Cause] = field(default_factory=Counter)
 
 
@@ -76,14 +75,14 @@ def hold(service: Service, info: CallInfo, seconds: float) -> None:
     _book(service).held[info.call_id] = (info, _now() + seconds)
 
 
-def await_twilio(service: Service, seconds: float) -> None:
+def await_twilio(service: Service, call_id: str, seconds: float) -> None:
     """Twilio will soon ask what to do with a call that has left its stream, so a drain should stay for that."""
-    book = _book(service)
-    book.awaited_until = max(book.awaited_until, _now() + seconds)
+    book, now = _book(service), _now()
+    book.awaited = {key: until for key, until in (book.awaited | {call_id: now + seconds}).items() if until > now}
 
 
 def is_idle(service: Service) -> bool:
-    return not _callers(service) and _now() >= _book(service).awaited_until
+    return not _callers(service) and all(until <= _now() for until in _book(service).awaited.values())
 
 
 def _cause(service: Service, settings: Settings, info: CallInfo) -> Cause | None:

@@ -56,7 +56,7 @@ class Media:
                 ended, _ = await asyncio.gather(self._answer(text, start, leg), legs.end(name, None))
             await legs.end(name, ended)  # before the socket closes and Twilio asks
             if ended.ending != "caller_hung_up":
-                await_twilio(self._service, _AFTER_S)
+                await_twilio(self._service, start.call_sid, _AFTER_S)
         return await _close(socket, _NORMAL)
 
     async def _start(self, socket: "_TextFrames") -> Start | None:

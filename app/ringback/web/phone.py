@@ -75,31 +75,34 @@ class Phone:
         return self._connect(hook, info, await hook.legs.add(Leg(info=info)) if info.outbound else "")
 
     async def _after(self, hook: _Webhook) -> str:
-        if hook.caller_left:
-            return webhook.hang_up_twiml()
-        leg = await hook.legs.end_of(hook.leg) or Leg(info=hook.info)
+        leg = await self._ended(hook)
         info = leg.info
-        if leg.ending in _CLEAN_ENDINGS:
+        if hook.caller_left or leg.ending in _CLEAN_ENDINGS:
             return webhook.hang_up_twiml()
         agent = self._service.runtime.agent_for(info.dialled, info.agent)
         if leg.handover and (destination := agent.destination(leg.handover.destination)):
-            await_twilio(self._service, destination.ring_secs + TWILIO_S)
+            await_twilio(self._service, info.call_id, destination.ring_secs + TWILIO_S)
             action = _address(hook.root, "dialled", info, hook.leg)
             return webhook.transfer_twiml(info, destination.number, destination.ring_secs, action)
         return self._turn_away(hook, info, webhook.BUSY if leg.ending == "refused" else webhook.APOLOGY)
 
     async def _dialled(self, hook: _Webhook) -> str:
-        outcome = hook.fields.get("DialCallStatus", "")
+        leg, outcome = await self._ended(hook), hook.fields.get("DialCallStatus", "")
         if hook.caller_left or outcome not in _UNANSWERED:
             return webhook.hang_up_twiml()
         if hook.leg == _FALLBACK:  # there is nowhere left to try
             return webhook.hang_up_twiml(webhook.NOT_READY)
-        leg = await hook.legs.end_of(hook.leg)
-        if not (leg and leg.handover):
+        if not leg.handover:
             return self._turn_away(hook, hook.info, webhook.APOLOGY)
         hold(self._service, leg.info, TWILIO_S)
         resumed = Leg(info=leg.info, handover=leg.handover.model_copy(update={"outcome": outcome}))
         return self._connect(hook, leg.info, await hook.legs.add(resumed))
+
+    async def _ended(self, hook: _Webhook) -> Leg:
+        """A leg that left no ending was never connected, or its server died."""
+        leg = await hook.legs.end_of(hook.leg)
+        await_twilio(self._service, hook.info.call_id, 0)
+        return leg or Leg(info=hook.info)
 
     def _connect(self, hook: _Webhook, info: CallInfo, leg: str) -> str:
         token, action = self._tokens.issue(info, time.time(), leg), _address(hook.root, "after", info, leg)

@@ -1,0 +1,59 @@
+"""`ringback dial`."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ringback.errors import RingbackError
+
+if TYPE_CHECKING:
+    from ringback.settings import Settings
+
+_DEADLINE_S = 30.0  # longer than the server's own for Twilio
+
+
+def dial(
+    to: Annotated[str, typer.Argument(help="The number to ring, such as +15005550001.")],
+    sender: Annotated[
+        str | None, typer.Option("--from", help="Your Twilio number. Default: the first of the agent's numbers.")
+    ] = None,
+    slug: Annotated[str, typer.Option(help="Which of the server's agents calls. Default: the number's.")] = "",
+    greeting: Annotated[str, typer.Option(help="Said in place of the agent's greeting.")] = "",
+    purpose: Annotated[str, typer.Option(help="Tells the chat model why it is calling.")] = "",
+    voicemail: Annotated[str, typer.Option(help="Left on an answering machine, in place of the agent's.")] = "",
+    detect: Annotated[bool, typer.Option(help="Listen for an answering machine before speaking.")] = True,
+    url: Annotated[str | None, typer.Option(help="The running server. Default: RINGBACK_PUBLIC_URL.")] = None,
+) -> None:
+    """Have a running server ring a number."""
+    from ringback.settings import Settings
+    from ringback.transport.outbound import public_root
+
+    settings = Settings.load()
+    texts = {"greeting": greeting, "purpose": purpose, "voicemail": voicemail}
+    order = {"to": to, "from": sender, "agent": slug, "detect_machine": detect, **texts}
+    call_id = asyncio.run(_place(settings, (url or public_root(settings)).rstrip("/"), order))
+    typer.echo(f"Ringing {to}. If it is answered, `ringback calls show {call_id}` has the conversation.")
+
+
+async def _place(settings: "Settings", root: str, order: Mapping[str, object]) -> str:
+    """Through the server, so that nobody is rung whom it has no room for, or isn't running to speak to."""
+    import httpx
+
+    if not settings.operator_token:
+        raise RingbackError("set RINGBACK_OPERATOR_TOKEN to the running server's")
+    headers = {"Authorization": f"Bearer {settings.operator_token.get_secret_value()}"}
+    try:
+        async with httpx.AsyncClient(timeout=_DEADLINE_S, trust_env=False) as http:
+            reply = await http.post(f"{root}/api/calls", json=order, headers=headers)
+        answer = reply.json()
+        if reply.is_success:
+            return str(answer["id"])
+        raise RingbackError(answer["error"])
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
+        raise RingbackError(f"can't reach {root}: {error}. Is `ringback serve` running?") from error
+    except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
+        raise RingbackError(
+            f"{root} did not answer as Ringback does. Look in Twilio's console for the call before you try again"
+        ) from error

@@ -1,0 +1,22 @@
+from typer.testing import CliRunner
+
+from ringback.cli import app
+from ringback.server import build_app
+from twilio_api import CALL_SID, NUMBER, twilio_api
+from web.stand_ins import FakeRuntime, listening, make_settings
+
+
+def dial(url, *arguments, token="operator"):
+    arguments = ["dial", "+15005550001", "--url", url, *arguments]
+    return CliRunner().invoke(app, arguments, env={"RINGBACK_OPERATOR_TOKEN": token})
+
+
+def test_a_call_is_placed_through_the_server_or_not_at_all():
+    with twilio_api() as api:
+        with listening(build_app(FakeRuntime(), make_settings(**api.settings))) as url:
+            assert "number to call from" in str(dial(url).exception)
+            assert "RINGBACK_OPERATOR_TOKEN" in str(dial(url, "--from", NUMBER, token="wrong").exception)
+            assert CALL_SID in dial(url, "--from", NUMBER, "--voicemail", "Ring us", "--no-detect").output
+        assert "Is `ringback serve` running?" in str(dial(url, "--from", NUMBER).exception)
+    url = "https://bot.example/outbound?voicemail=Ring+us&agent=agent"
+    assert api.posts == [("Calls", {"To": "+15005550001", "From": NUMBER, "Url": url, "Timeout": "30"})]

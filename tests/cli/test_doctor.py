@@ -1,0 +1,84 @@
+import json
+import re
+
+import pytest
+from starlette.applications import Starlette
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route, WebSocketRoute
+from typer.testing import CliRunner
+
+from ringback import checkup
+from ringback.cli import app
+from ringback.server import build_app
+from twilio_api import NUMBER, TOKEN, twilio_api
+from web.stand_ins import FakeRuntime, listening, make_settings
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def doctor(*checks, **environment):
+    """The exit code, and each check's line."""
+    result = CliRunner().invoke(app, ["doctor", *checks], env=environment, catch_exceptions=False)
+    lines = re.findall(r"^(\w+) +(\w+) +(.*)", re.sub(r"\n +", " ", result.output), re.MULTILINE)
+    return result.exit_code, {name: f"{grade}: {text}" for grade, name, text in lines if name in checkup.CHECKS}
+
+
+def test_a_new_user_gets_working_models_and_is_told_each_thing_to_set_once():
+    code, found = doctor()
+    assert (code, list(found)) == (1, list(checkup.CHECKS))
+    assert found["settings"].startswith("FAIL: set TWILIO_AUTH_TOKEN")
+    assert found["url"].startswith("FAIL: set RINGBACK_PUBLIC_URL")
+    assert found["signature"] == "skip: until url is fixed"
+    assert all(found[name].startswith("ok") for name in ("agent", "models", "chat", "database"))
+    assert "a second of speech takes" in found["voice"]  # its grade depends on the machine
+
+
+def test_a_misspelt_setting_is_a_warning_and_a_malformed_one_a_failure():
+    code, found = doctor("settings", TWILIO_AUTH_TOKEN=TOKEN, RINGBACK_PUBLC_URL="x")
+    assert (code, "did you mean 'RINGBACK_PUBLIC_URL'" in found["settings"]) == (0, True)
+    code, found = doctor(RINGBACK_MAX_CALLS="many")
+    assert (code, list(found), "RINGBACK_MAX_CALLS" in found["settings"]) == (1, ["settings"], True)
+
+
+def test_a_bad_agent_file_and_data_folder_are_named(tmp_path):
+    (tmp_path / "a.yaml").write_text("greting: Hi")
+    _, found = doctor("agent", "voice", "database", RINGBACK_AGENT="a.yaml", RINGBACK_DATA_DIR="a.yaml")
+    assert ("greting" in found["agent"], found["voice"]) == (True, "skip: until agent is fixed")
+    assert re.match("FAIL: .*RINGBACK_DATA_DIR", found["database"])
+
+
+@pytest.mark.parametrize(("status", "words"), [(200, "first word came in"), (401, "FAIL: .*RINGBACK_LLM_KEY")])
+def test_the_chat_server_is_asked_for_a_word(status, words):
+    chunk = f"data: {json.dumps({'choices': [{'delta': {'content': 'Hello'}, 'finish_reason': 'stop'}]})}\n\n"
+    route = Route("/v1/chat/completions", lambda _: PlainTextResponse(chunk, status), methods=["POST"])
+    with listening(Starlette(routes=[route])) as url:
+        assert re.search(words, doctor("chat", RINGBACK_LLM_URL=f"{url}/v1")[1]["chat"])
+
+
+def test_the_signature_is_tried_on_a_webhook_and_on_the_socket_and_starts_no_call(monkeypatch):
+    monkeypatch.setattr(checkup, "public_root", lambda settings: settings.public_url)  # there is no TLS here
+    runtime = FakeRuntime()
+    server = build_app(runtime, make_settings(public_url=None))
+    with listening(server) as url:
+
+        def ask(token=TOKEN):
+            return doctor("url", "signature", RINGBACK_PUBLIC_URL=url, TWILIO_AUTH_TOKEN=token)
+
+        assert ask()[0] == 0
+        assert re.match("FAIL: .*403.*Check TWILIO_AUTH_TOKEN", ask("other")[1]["signature"])
+        server.router.routes[:] = [route for route in server.routes if not isinstance(route, WebSocketRoute)]
+        assert "must pass WebSocket upgrades" in ask()[1]["signature"]
+    assert "Start `ringback serve`" in ask()[1]["url"]
+    assert runtime.answered == []
+
+
+def test_a_number_that_points_elsewhere_is_a_failure(tmp_path):
+    (tmp_path / "a.yaml").write_text(f"numbers: ['{NUMBER}']")
+    with twilio_api() as api:
+        environment = api.environment | {"RINGBACK_AGENT": "a.yaml", "RINGBACK_PUBLIC_URL": "https://bot.example"}
+        assert f"Run `ringback connect {NUMBER}`" in doctor("numbers", **environment)[1]["numbers"]
+        api.number["voice_url"] = "https://bot.example/voice"
+        assert doctor("numbers", **environment)[0] == 0

@@ -1,0 +1,118 @@
+"""Signals sent to a real `ringback serve`, whose voice is tones so that it starts quickly."""
+
+import asyncio
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+import httpx
+import pytest
+
+from ringback.replay.clock import run_virtual
+from ringback.replay.twilio import CallRefusedError, dial
+from ringback.store.database import Store
+from ringback.transport.line import CallInfo
+from ringback.web.admission import admitted, await_twilio
+from ringback.web.drain import GOODBYE_S, drain
+from ringback.web.service import Service
+from web.stand_ins import FakeRuntime, make_settings
+
+SERVE = """
+from functools import partial
+from ringback import cli, runtime
+runtime.Runtime = partial(runtime.Runtime, speech=False, words_per_second=10)
+cli.main()
+"""
+
+
+@contextmanager
+def serving(folder, drain_secs):
+    (folder / "agent.yaml").write_text("{greeting: Hello., idle_secs: 0}")
+    environment = os.environ | {"TWILIO_AUTH_TOKEN": "12345", "RINGBACK_DRAIN_SECS": str(drain_secs)}
+    command = [sys.executable, "-c", SERVE, "serve", "--host", "127.0.0.1", "--port", "0", "--agent", "agent.yaml"]
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        try:
+            printed = ""
+            while "INFO ready for calls" not in printed:
+                line = process.stdout.readline()
+                assert line, printed
+                printed += line
+            yield process, re.search(r"http://127.0.0.1:\d+", printed)[0]
+        finally:
+            process.kill()
+
+
+async def draining(url):
+    async with httpx.AsyncClient(trust_env=False) as http, asyncio.timeout(30):
+        while (await http.get(f"{url}/readyz")).status_code != 503:  # noqa: ASYNC110 - it is another process
+            await asyncio.sleep(0.05)
+
+
+def events_of(folder, phone):
+    store = Store.open(folder / "ringback-data")
+    try:
+        return store.events_of(phone.call_sid)
+    finally:
+        store.close()
+
+
+def test_sigterm_refuses_new_calls_and_ends_a_live_one_with_a_goodbye_at_the_deadline(tmp_path):
+    async def main(process, url):
+        async with dial(url, "12345") as phone:
+            await phone.until(phone.sounds)
+            signalled = phone.now
+            process.terminate()
+            await draining(url)
+            with pytest.raises(CallRefusedError, match="lines are busy"):
+                async with dial(url, "12345"):
+                    pass
+            await phone.wait(60)
+        return phone, signalled
+
+    with serving(tmp_path, drain_secs=3) as (process, url):
+        phone, signalled = asyncio.run(main(process, url))
+        assert process.wait(60) == 0
+    assert (phone.ended_by, phone.verbs) == ("agent", [("Hangup", "")])
+    assert phone.sounds()[-1][0] > signalled + 2
+    events = events_of(tmp_path, phone)
+    assert events[-1].reason == "server_stopped"
+    assert [event.heard for event in events if event.type == "receipt"][-1].endswith("Goodbye.")
+
+
+def test_a_second_signal_stops_at_once_and_the_call_is_still_saved(tmp_path):
+    async def main(process, url):
+        with suppress(CallRefusedError):  # nobody is left to answer `/after`
+            async with dial(url, "12345") as phone:
+                await phone.until(phone.sounds)
+                process.send_signal(signal.SIGINT)
+                await draining(url)
+                process.terminate()
+                await phone.wait(60)
+        return phone
+
+    with serving(tmp_path, drain_secs=600) as (process, url):
+        phone = asyncio.run(main(process, url))
+        process.wait(60)
+    assert (phone.ended_by, events_of(tmp_path, phone)[-1].reason) == ("agent", "line_dropped")
+
+
+@pytest.mark.parametrize(
+    ("call_lasts", "ringing", "takes"), [(0, 0, 0), (5, 0, 5), (5, 9, 9), (900, 0, 20 + GOODBYE_S)]
+)
+def test_a_drain_lasts_until_no_call_is_live_or_ringing_and_never_past_its_deadline(call_lasts, ringing, takes):
+    service = Service(FakeRuntime(), ready=True)
+
+    async def main():
+        await_twilio(service, "CA2", ringing)
+        with admitted(service, make_settings(), CallInfo("CA1")):
+            task = asyncio.create_task(drain(service, 20))
+            await asyncio.wait([task], timeout=call_lasts)
+        await task
+        return asyncio.get_running_loop().time()
+
+    assert run_virtual(main()) == pytest.approx(takes, abs=0.3)
