@@ -7,6 +7,7 @@ from ringback import RingbackError
 from ringback.cli.voice import warm
 from ringback.engines import models
 from ringback.engines.embedder import OnnxEmbedder
+from ringback.engines.lineup import Lineup
 from ringback.engines.timed_voice import TimedVoice
 from ringback.loading import load_agents
 from ringback.replay.clock import ModelledScheduler, run_virtual
@@ -81,7 +82,7 @@ def test_after_warm_the_embedded_brain_needs_nothing_from_a_slow_voice(tmp_path,
     voice = Slow(10)
     monkeypatch.setenv("RINGBACK_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(models, "voices", lambda *_, **__: (voice, False, None))
-    monkeypatch.setattr(Runtime, "_ears", lambda *_: None)
+    monkeypatch.setattr(Lineup, "ears", lambda *_: None)
     warm()
     voice.rendered = ()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import partial
 from types import MappingProxyType
 from typing import Self, TypeVar
 
@@ -13,7 +13,8 @@ from ringback.agent import Agent
 from ringback.call import Call, Kit
 from ringback.engines import models
 from ringback.engines.audio_cache import MEMORY_BYTES, AudioCache
-from ringback.engines.protocols import Chat, Hints
+from ringback.engines.lineup import Lineup
+from ringback.engines.protocols import Chat
 from ringback.engines.scheduler import Scheduler, ThreadScheduler
 from ringback.engines.timed_voice import TimedVoice
 from ringback.errors import RingbackError
@@ -21,7 +22,6 @@ from ringback.events import Journal, Sink
 from ringback.handover import Ending, Handover
 from ringback.identity.state import IdentityKit
 from ringback.identity.verifier import Verifier
-from ringback.listen.recognition import Ears
 from ringback.memory.embedded import EmbeddedMemory
 from ringback.memory.knowledge import read_knowledge
 from ringback.memory.protocol import Entry
@@ -42,7 +42,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # Replay enters a runtime for every call, so what can't differ between them is done once for the process.
-_warm = lru_cache(16)(Ears.warm)
 _OPENINGS = AudioCache(None, None, MEMORY_BYTES)
 
 
@@ -70,8 +69,9 @@ class Runtime:
         self._stand_in = None if speech else TimedVoice(words_per_second)
         self._deterministic, self._wall_clock = deterministic, wall_clock
         self._exits = AsyncExitStack()
+        self._lineup = Lineup(settings, deterministic=deterministic)
         if scheduler is None:
-            scheduler = ThreadScheduler()
+            scheduler = ThreadScheduler(remote=self._lineup.remote)
             self._exits.callback(scheduler.close)
         self.scheduler = scheduler
         self._cache = models.audio_cache(settings, on_disk=speech and not deterministic)
@@ -79,8 +79,9 @@ class Runtime:
     async def __aenter__(self) -> Self:
         try:
             if self._chat is None and self._settings.llm_url:
-                self._chat = chat = await self._load(partial(models.chat, self._settings))
-                self._exits.push_async_callback(chat.close)
+                self._chat, closers = await self._load(self._lineup.chat)
+                for close in closers:
+                    self._exits.push_async_callback(close)
             for agent in self._agents:
                 self.kits[agent.slug] = await self._equip(agent)
         except BaseException:
@@ -108,6 +109,7 @@ class Runtime:
         kit, now = self.kits[self.agent_for(info.dialled, info.agent).slug], self._wall_clock()
         journal = resume.journal(info.call_id, sinks, now) if resume else Journal(info.call_id, sinks, now)
         verbosity = resume.verbosity if resume else kit.agent.filler_verbosity or self.verbosity
+        kit = replace(kit, sounds=kit.sounds.for_call())
         call = self.calls[info.call_id] = Call(kit, line, info, journal, verbosity, audio, resume)
         try:
             return await call.run()
@@ -128,7 +130,7 @@ class Runtime:
         _check_routes(entries, tools, has_chat=self._chat is not None)
         memory = await self._memory(agent, entries, identity)
         sounds = await self._load(partial(self._sounds, agent, memory.fixed_sentences()))
-        ears = None if self._stand_in else await self._load(partial(self._ears, agent))
+        ears = None if self._stand_in else await self._load(partial(self._lineup.ears, agent))
         kit = Kit(agent, self.scheduler, ears, memory, self._chat, tools, sounds, self._settings.voice_debug, identity)
         if "meeting" in agent.modes:
             kit = replace(kit, embedder=await self._load(partial(models.embedder, self._settings.embedder)))
@@ -174,28 +176,15 @@ class Runtime:
         return await self._load(partial(EmbeddedMemory, entries, embedder, self.scheduler, agent.name, speakers))
 
     def _sounds(self, agent: Agent, replies: Sequence[str]) -> Sounds:
-        voices = (
-            (self._stand_in, True, None)
-            if self._stand_in
-            else models.voices(agent, self._settings, deterministic=self._deterministic)
-        )
+        voices = (self._stand_in, True, None) if self._stand_in else self._lineup.voices(agent)
         sounds = load_sounds(agent, *voices, self._cache, replies)
-        for phrase in sounds.phrases(agent, urgent_texts(agent)):
-            if self._deterministic:  # only these: a hit on what an earlier call said would change this one's timing
+        if self._deterministic:  # only these: a hit on what an earlier call said would change this one's timing
+            for phrase in sounds.phrases(agent, urgent_texts(agent)):
                 replace(sounds, cache=_OPENINGS).prerender(phrase)
                 if sound := _OPENINGS.peek(sounds.voice.key, phrase):
                     self._cache.put(sounds.voice.key, phrase, sound)
-            sounds.prerender(phrase)
+        sounds.prepare(agent)
         return sounds
-
-    def _ears(self, agent: Agent) -> Ears:
-        settings = self._settings
-        load = partial(models.transcriber, cache_dir=settings.cache_dir, device=settings.device)
-        rechecks = settings.whisper_recheck.lower() not in ("off", "none", settings.whisper.lower())
-        hints = Hints(agent.language, tuple(agent.hotwords))
-        ears = Ears(load(settings.whisper), load(settings.whisper_recheck) if rechecks else None, hints)
-        _warm(ears)
-        return ears
 
     async def _load(self, job: Callable[[], T]) -> T:
         return await self.scheduler.run("load", lambda _: job())

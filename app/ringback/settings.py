@@ -1,21 +1,69 @@
 """What the environment (or a `.env` file) sets for the whole server."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from ringback.errors import RingbackError
 
 Verbosity = Literal["silent", "brief", "narrated", "chatty"]
+MOST_SERVERS = 8
+_SERVERS = 'a JSON list, such as [{"url": "https://example.com/v1", "model": "name", "key": "secret"}]'
+_SHAPES = {
+    "speaker_thresholds": "two numbers, such as [0.8, 0.6]",
+    "llm_params": 'a JSON object, such as {"temperature": 0.3}',
+    **dict.fromkeys(("llm_fallbacks", "stt_servers", "tts_servers"), _SERVERS),
+}
+
+
+class EngineServer(BaseModel):
+    """One of a fallback list, with OpenAI's API."""
+
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+    url: str
+    model: str = "default"
+    key: SecretStr | None = None
+    deadline_secs: float | None = Field(None, gt=0, le=60)
+    params: dict[str, Any] = {}  # added to each request
+
+    @property
+    def token(self) -> str | None:
+        return self.key.get_secret_value() if self.key else None
+
+    @field_validator("url")
+    @classmethod
+    def _bare_address(cls, url: str) -> str:
+        if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url.strip()) or urlsplit(url).port == 0:
+            raise ValueError("should look like https://example.com/v1, with no password or query")
+        return re.sub(r"(/audio/(speech|transcriptions))?/*$", "", url.strip())
+
+    @field_validator("key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+            raise ValueError("should be ASCII with no spaces")
+        return key
+
+
+class SpeechServer(EngineServer):
+    voice: str = "alloy"
+    voices: dict[str, str] = {}  # by agent's slug, for those with a voice of their own
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="RINGBACK_", env_file=".env", env_ignore_empty=True, extra="ignore", populate_by_name=True
+        hide_input_in_errors=True,
+        env_prefix="RINGBACK_",
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        populate_by_name=True,
     )
 
     host: str = "0.0.0.0"
@@ -47,6 +95,14 @@ class Settings(BaseSettings):
     llm_model: str = "default"
     llm_key: SecretStr | None = None
     llm_params: dict[str, Any] = {}
+    llm_deadline_secs: float = Field(4, gt=0, le=60)  # for the first word, where there is a fallback to turn to
+    llm_fallbacks: list[EngineServer] = Field([], max_length=MOST_SERVERS)
+
+    stt_servers: list[EngineServer] = Field([], max_length=MOST_SERVERS)
+    tts_servers: list[SpeechServer] = Field([], max_length=MOST_SERVERS)
+    ray_url: str | None = None  # Ray Serve's HTTP proxy, whose deployments stand in for the models here
+    ray_deadline_secs: float = Field(5, gt=0, le=60)  # for a transcript or a stretch of speech
+    ray_local_fallback: bool = False  # load those models as well
 
     whisper: str = "openai/whisper-base"
     whisper_recheck: str = "openai/whisper-small"  # "off" for one pass only
@@ -56,7 +112,7 @@ class Settings(BaseSettings):
     chatterbox_dir: Path | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
 
-    @field_validator("public_url", "llm_url", "twilio_api_url")
+    @field_validator("public_url", "llm_url", "twilio_api_url", "ray_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         if url is None:
@@ -71,13 +127,13 @@ class Settings(BaseSettings):
         try:
             return cls(**overrides)
         except ValidationError as error:
-            problems = [f"{_variable(str(p['loc'][0]))}: {p['msg']}" for p in error.errors()]
+            problems = [f"{_variable(*p['loc'])}: {p['msg']}" for p in error.errors()]
             raise RingbackError("; ".join(problems).replace("Value error, ", "")) from error
         except SettingsError as error:
-            if "speaker_thresholds" in str(error):
-                raise RingbackError("RINGBACK_SPEAKER_THRESHOLDS must be two numbers, such as [0.8, 0.6]") from error
-            raise RingbackError('RINGBACK_LLM_PARAMS must be a JSON object, such as {"temperature": 0.3}') from error
+            field = next((field for field in _SHAPES if field in str(error)), "llm_params")
+            raise RingbackError(f"{_variable(field)} must be {_SHAPES[field]}") from None
 
 
-def _variable(field: str) -> str:
-    return field if field.isupper() else f"RINGBACK_{field.upper()}"
+def _variable(field: int | str, *within: int | str) -> str:
+    name = str(field) if str(field).isupper() else f"RINGBACK_{str(field).upper()}"
+    return name + "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in within)

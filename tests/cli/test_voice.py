@@ -9,7 +9,7 @@ from ringback.errors import RingbackError
 @pytest.fixture
 def agent(tmp_path, monkeypatch):
     monkeypatch.setenv("RINGBACK_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(models, "voices", lambda *_: (TimedVoice(), True, None))
+    monkeypatch.setattr(models, "voices", lambda *_, **__: (TimedVoice(), True, None))
     (tmp_path / "faq.csv").write_text("When are you open?,From nine.")
     (tmp_path / "agent.yaml").write_text("knowledge: faq.csv")
     return str(tmp_path / "agent.yaml")

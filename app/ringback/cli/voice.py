@@ -78,6 +78,7 @@ def warm(agent: AgentOption = None) -> None:
 def _sounds(agent: "Agent", settings: "Settings") -> "tuple[Sounds, list[str], list[Entry]]":
     """With every text that the agent says word for word, and its knowledge."""
     from ringback.engines import models
+    from ringback.engines.lineup import Lineup
     from ringback.memory.brain import Brain
     from ringback.memory.knowledge import read_knowledge
     from ringback.speak.sounds import fixed_texts, load_sounds
@@ -86,5 +87,5 @@ def _sounds(agent: "Agent", settings: "Settings") -> "tuple[Sounds, list[str], l
     logging.getLogger("ringback").setLevel(logging.INFO)
     entries = read_knowledge(agent.knowledge) if agent.knowledge else []
     replies = Brain(entries, agent.name).fixed_sentences()
-    sounds = load_sounds(agent, *models.voices(agent, settings), models.audio_cache(settings), replies)
+    sounds = load_sounds(agent, *Lineup(settings).voices(agent), models.audio_cache(settings), replies)
     return sounds, [*fixed_texts(agent), *replies], entries

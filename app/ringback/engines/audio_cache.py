@@ -37,6 +37,7 @@ class AudioCache:
         self._public_dir = public_dir
         self._scoped_dir = scoped_dir
         self.limit_bytes = limit_bytes
+        self.last_resorts: dict[Phrase, Sound] = {}  # the apology, in any voice. These are never evicted.
         self._memory: OrderedDict[str, Sound] = OrderedDict()
         self._memory_bytes = 0
         self._peeked: set[str] = set()  # used since their files were last touched

@@ -7,20 +7,22 @@ from typing import Any
 
 import openai
 
-from ringback.engines.protocols import ChatError, Message, ToolCall
+from ringback.engines.protocols import REFUSALS, ChatError, Message, ToolCall
 
 CONNECT_S = 5.0
 KEEP_WARM_S = 120.0  # longer than a caller's turn, so that no answer waits for a handshake
 MOST_TOOL_CALLS = 16
 LONGEST_ARGUMENTS = 20_000
-_ADVICE = {
-    401: ". Check RINGBACK_LLM_KEY",
-    404: ". Check RINGBACK_LLM_MODEL, and RINGBACK_LLM_URL, which usually ends in /v1",
-}
+_ADVICE = {401: ". Check {key}", 404: ". Check {model}, and {url}, which usually ends in /v1"}
 
 
 class OpenAIChat:
-    def __init__(self, url: str, model: str, key: str | None, params: dict[str, Any]) -> None:
+    def __init__(self, url: str, model: str, key: str | None, params: dict[str, Any], listed_in: str = "") -> None:
+        """`listed_in` is the setting that errors point to, for a server that is one of a list."""
+        self._settings = {
+            part: f"the {part} in {listed_in}" if listed_in else f"RINGBACK_LLM_{part.upper()}"
+            for part in ("url", "model", "key")
+        }
         self._request = {**params, "model": model, "stream": True}
         self._key = key
         limits = type(openai.DEFAULT_CONNECTION_LIMITS)(max_connections=1000, keepalive_expiry=KEEP_WARM_S)
@@ -61,9 +63,11 @@ class OpenAIChat:
                         yield text.encode(errors="replace").decode()
         except openai.APIStatusError as error:
             cause = f"the chat server answered {error.status_code}: {self._brief(error.body)}"
-            raise ChatError(cause + _ADVICE.get(error.status_code, "")) from error
+            cause += _ADVICE.get(error.status_code, "").format_map(self._settings)
+            raise ChatError(cause, refused=error.status_code in REFUSALS) from error
         except openai.APIConnectionError as error:
-            raise ChatError(f"can't reach the chat server at RINGBACK_LLM_URL: {error.__cause__!r}") from error
+            cause = self._brief(repr(error.__cause__))
+            raise ChatError(f"can't reach the chat server at {self._settings['url']}: {cause}") from error
         except Exception as error:  # the SDK lets its HTTP client's errors and malformed chunks through mid-stream
             raise ChatError(f"the chat server's stream broke: {self._brief(repr(error))}") from error
         if not finished:

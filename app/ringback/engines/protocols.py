@@ -11,10 +11,20 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ringback.errors import RingbackError
 from ringback_codecs import Pcm
 
 Cancelled = Callable[[], bool]  # asked from the model's thread, wherever the model can stop early
 _NUMBER = re.compile(r"(\d\W*){3}")
+REFUSALS = (400, 413, 422)  # the HTTP statuses that blame one request
+
+
+class EngineError(RingbackError):
+    """An engine on another machine failed. If it `refused` this request, it may well take the next."""
+
+    def __init__(self, cause: str, *, refused: bool = False) -> None:
+        super().__init__(cause)
+        self.refused = refused
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,8 @@ class Sound:
     """A stretch of a phrase, levelled, with no silence before the phrase's first word or after its last."""
 
     pcm: Pcm
-    word_ends: tuple[int, ...] = ()  # in the first stretch: the sample at which each word of `text.split()` ends
+    # The sample at which each word of `text.split()` ends. The first stretch has them, and a later one may mend them.
+    word_ends: tuple[int, ...] = ()
 
 
 class Voice(Protocol):
@@ -94,7 +105,7 @@ class ToolCall:
     arguments: str  # JSON as the model wrote it, so perhaps not JSON
 
 
-class ChatError(Exception):
+class ChatError(EngineError):
     """The chat server failed. The message names the cause."""
 
 

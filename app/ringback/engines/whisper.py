@@ -3,7 +3,7 @@
 import logging
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,7 @@ from ringback.engines.protocols import Cancelled, Hints, Transcript
 from ringback.engines.whisper_convert import model_folder, read_tokenizer
 from ringback.engines.whisper_cpu import CpuWhisper
 from ringback.engines.whisper_cuda import CudaWhisper
-from ringback.engines.whisper_decoding import CONTEXT, MODEL_RATE, WINDOW_S, Backend, Decoded
+from ringback.engines.whisper_decoding import CONTEXT, MODEL_RATE, WINDOW_S, Backend, Decode, Decoded
 from ringback.errors import RingbackError
 from ringback.words import only, plain
 from ringback_codecs import RATE, Pcm
@@ -24,6 +24,7 @@ from ringback_codecs.resample import resample
 log = logging.getLogger(__name__)
 
 Device = Literal["auto", "cpu", "cuda"]
+Clip = tuple[Pcm, Hints, Cancelled]
 
 TOKENS_PER_S, SPARE_TOKENS = 9, 10  # a fast talker needs 7 a second; a decoder that wants more has lost its way
 FOREIGN_TOKENS_PER_S = 25  # some scripts take a token or more for each letter
@@ -42,11 +43,26 @@ class WhisperTranscriber:
         self._backend = _backend(folder, cache_dir, device)
 
     def transcribe(self, pcm: Pcm, hints: Hints, cancelled: Cancelled) -> Transcript:
+        return self.transcribe_many([(pcm, hints, cancelled)])[0]
+
+    def transcribe_many(self, clips: Sequence[Clip]) -> list[Transcript]:
+        """A GPU takes them as one batch. A CPU takes them in turn, which gives the first its answer sooner."""
+        heard = [Transcript("")] * len(clips)
+        wanted = [number for number, (*_, cancelled) in enumerate(clips) if not cancelled()]
+        wanted.sort(key=lambda number: -len(clips[number][0]))
+        speech = [(resample(clips[n][0][: WINDOW_S * RATE], RATE, MODEL_RATE), clips[n][2]) for n in wanted]
+        for number, (audio, _), decode in zip(wanted, speech, self._backend.encode_many(speech), strict=True):
+            heard[number] = self._read(decode, len(audio) / MODEL_RATE, clips[number][1])
+        return heard
+
+    def check(self, language: str) -> None:
+        """Raises for a language that the model doesn't know."""
+        self._tokenizer(language)
+
+    def _read(self, decode: Decode, seconds: float, hints: Hints) -> Transcript:
         tokenizer = self._tokenizer(hints.language)
-        speech = resample(pcm[: WINDOW_S * RATE], RATE, MODEL_RATE)
         pace = TOKENS_PER_S if hints.language == "en" else FOREIGN_TOKENS_PER_S
-        most = min(SPARE_TOKENS + round(pace * len(speech) / MODEL_RATE), CONTEXT // 2)
-        decode = self._backend.encode(speech, cancelled)
+        most = min(SPARE_TOKENS + round(pace * seconds), CONTEXT // 2)
         draft = tokenizer.encode(f" {hints.draft}") if hints.draft else []
 
         def read(hint: str) -> Transcript:

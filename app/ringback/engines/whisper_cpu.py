@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from statistics import fmean
 
@@ -58,6 +59,9 @@ class CpuWhisper:
         self._decoder_layers = len(weights.layers("decoder"))
         summary = self._kept_summary(folder / "model.bin", cache_dir)
         self._decoder_silence, self._encoder_silence = np.split(summary, [self._decoder_layers])
+
+    def encode_many(self, clips: Sequence[tuple[Pcm, Cancelled]]) -> Iterator[Decode]:
+        return starmap(self.encode, clips)
 
     def encode(self, audio: Pcm, cancelled: Cancelled) -> Decode:
         frames = min(_WINDOW, math.ceil(len(audio) / _FRAME) + _MARGIN)

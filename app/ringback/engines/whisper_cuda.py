@@ -1,7 +1,9 @@
 """Whisper through CTranslate2 on its whole 30 s window, which a GPU has time for."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -18,28 +20,37 @@ class CudaWhisper:
         self._model = ctranslate2.models.Whisper(str(folder), device, compute_type="auto")
         self._mel = FeatureExtractor(self._model.n_mels)
         self.multilingual: bool = self._model.is_multilingual
-        self.encode(np.zeros(1, np.float32), lambda: False)  # a missing cuBLAS or cuDNN only shows on first use
+        self.encode_many(
+            [(np.zeros(1, np.float32), lambda: False)]
+        )  # a missing cuBLAS or cuDNN only shows on first use
 
-    def encode(self, audio: Pcm, cancelled: Cancelled) -> Decode:
-        mel = self._mel(np.pad(audio, (0, WINDOW_S * MODEL_RATE - len(audio))), padding=0)
-        encoded = self._model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(mel[None])))
-        return partial(self._decode, encoded, cancelled)
+    def encode_many(self, clips: Sequence[tuple[Pcm, Cancelled]]) -> list[Decode]:
+        if not clips:
+            return []
+        mels = [self._mel(np.pad(audio, (0, WINDOW_S * MODEL_RATE - len(audio))), padding=0) for audio, _ in clips]
+        encoded = self._model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(np.stack(mels))))
+        results: dict[tuple[int, ...], list[Any]] = {}
+        return [partial(self._decode, encoded, results, row, cancelled) for row, (_, cancelled) in enumerate(clips)]
 
     def _decode(
         self,
         encoded: ctranslate2.StorageView,
+        results: dict[tuple[int, ...], list[Any]],
+        row: int,
         cancelled: Cancelled,
         _: Tokenizer,
         prompt: list[int],
         most: int,
         _draft: list[int],
     ) -> Decoded:
+        """The first clip to ask for a prompt, which is the longest, has the whole batch decoded with it."""
         if cancelled():
             return Decoded([], 0.0, 0.0, 1.0, ended=False)
-        length = min(CONTEXT, max(2 * most, len(prompt) + most))  # at most half of it is written
-        (result,) = self._model.generate(
-            encoded, [prompt], beam_size=1, max_length=length, return_scores=True, return_no_speech_prob=True
-        )
+        if (key := tuple(prompt)) not in results:
+            length = min(CONTEXT, max(2 * most, len(prompt) + most))  # at most half of it is written
+            options = {"beam_size": 1, "max_length": length, "return_scores": True, "return_no_speech_prob": True}
+            results[key] = self._model.generate(encoded, [prompt] * encoded.shape[0], **options)
+        result = results[key][row]
         tokens = result.sequences_ids[0]
         looped = any(loops(tokens[: end + 1]) for end in range(len(tokens)))
         logprob = result.scores[0] * len(tokens) / (len(tokens) + 1)

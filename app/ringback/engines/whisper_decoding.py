@@ -1,6 +1,6 @@
 """What Whisper's CPU and CUDA backends have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Protocol
@@ -35,8 +35,8 @@ class Backend(Protocol):
     @property
     def multilingual(self) -> bool: ...
 
-    def encode(self, audio: Pcm, cancelled: Cancelled) -> Decode:
-        """`audio` is at the model's rate, and fits its window."""
+    def encode_many(self, clips: Sequence[tuple[Pcm, Cancelled]]) -> Iterable[Decode]:
+        """Each is at the model's rate, and fits its window. They come, and are decoded, longest first."""
 
 
 def loops(tokens: Sequence[int]) -> bool:

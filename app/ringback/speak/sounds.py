@@ -1,12 +1,17 @@
 """What an agent's calls are voiced with, and rendering its fixed sentences ahead of time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product, zip_longest
+from pathlib import Path
 
 import ringback_cues
 from ringback.agent import Agent
 from ringback.engines.audio_cache import AudioCache
-from ringback.engines.protocols import Phrase, Voice
+from ringback.engines.fallback import FallbackVoice
+from ringback.engines.protocols import EngineError, Phrase, Sound, Voice
+from ringback.engines.word_times import word_ends
 from ringback.errors import RingbackError
 from ringback.events import Cue
 from ringback.memory.protocol import Entry
@@ -17,8 +22,11 @@ from ringback.speak.phrases import PHRASES, WAITING, Kind
 from ringback.speak.qra import variants
 from ringback.speak.script import Script, cut
 from ringback.speak.tts_queue import speak
+from ringback_codecs import ulaw
 
 _CUES: tuple[Cue, ...] = ("dispatch", "waiting", "timeout", "error")
+# The two sentences of the `trouble` phrase in Piper's default voice, for a start at which no voice works.
+_APOLOGY = [Path(__file__).with_name(f"apology-{number}.ulaw") for number in (1, 2)]
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,29 @@ class Sounds:
     fixed: frozenset[str]  # the chunks that are the same on every call, and so may go to disk
     cues: Mapping[Cue, bytes]
     tracks: Sequence[Pastime]
+
+    def for_call(self) -> "Sounds":
+        """A call starts on the first voice that is not resting, and keeps its own place in the list."""
+        if not isinstance(self.voice, FallbackVoice):
+            return self
+        voice, fallback = self.voice.for_call()
+        return replace(self, voice=voice, fallback=fallback)
+
+    def prepare(self, agent: Agent) -> None:
+        """Render the urgent texts in every voice that is up, and see that the apology needs none. Blocks."""
+        if isinstance(self.voice, FallbackVoice):
+            alone = [replace(self, voice=FallbackVoice([voice])) for voice in self.voice.voices]
+        else:
+            alone = [self, replace(self, voice=self.fallback, live=True)] if self.fallback else [self]
+        for sounds in alone:
+            with suppress(EngineError):  # it is in the log
+                for phrase in sounds.phrases(agent, urgent_texts(agent)):
+                    sounds.prerender(phrase)
+        for sounds, text in product(alone, _texts(agent, ["trouble"])):
+            for phrase, clip in zip_longest(sounds.phrases(agent, [text]), _APOLOGY):
+                rendered = (self.cache.peek(each.voice.key, phrase) for each in alone)
+                if phrase and (sound := next(filter(None, rendered), None) or (clip and _shipped(clip, phrase))):
+                    self.cache.last_resorts[phrase] = sound
 
     def items(self, agent: Agent, text: str) -> list[SpeechItem]:
         """`text` in the ordinary delivery."""
@@ -76,6 +107,11 @@ def urgent_texts(agent: Agent) -> list[str]:
     """Those that must be in memory before a call: its opening, and what is said when the voice is slow or broken."""
     kinds: tuple[Kind, ...] = ("trouble", *(WAITING if agent.wait_style == "spoken" else ()))
     return [*_openings(agent), *_texts(agent, kinds)]
+
+
+def _shipped(clip: Path, phrase: Phrase) -> Sound:
+    pcm = ulaw.decode(clip.read_bytes())
+    return Sound(pcm, word_ends(pcm, phrase.text.split()))
 
 
 def _openings(agent: Agent) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from ringback.engines.audio_cache import AudioCache
-from ringback.engines.protocols import Cancelled, Phrase, Sound, Voice
+from ringback.engines.protocols import Cancelled, EngineError, Phrase, Sound, Voice
 from ringback.engines.scheduler import Scheduler, Urgency
 from ringback.speak.item import SpeechItem, State
 from ringback.turn import Turn
@@ -36,10 +36,13 @@ class TtsQueue:
         self._on_audio, self._on_failure = on_audio, on_failure
         self._waiting: asyncio.Queue[tuple[Turn, SpeechItem]] = asyncio.Queue(MOST_ITEMS)
         self._current: tuple[SpeechItem, asyncio.Task[None]] | None = None
+        self._failing = False  # no voice has made a sound since the last failure
+        self._unanswered: Turn | None = None  # its other sentences would each wait out the same deadline
 
     def recall(self, item: SpeechItem) -> bool:
         """Give `item` its audio at once if that is in memory."""
-        if item.fixed and (sound := self._cache.peek(self._voice().key, item.phrase, item.scope)):
+        sound = self._cache.peek(self._voice().key, item.phrase, item.scope) if item.fixed else None
+        if sound := sound or (self._cache.last_resorts.get(item.phrase) if self._failing else None):
             item.add(sound)
             item.rendered = True
         return item.rendered
@@ -62,6 +65,8 @@ class TtsQueue:
         voice, given_up = self._voice(), threading.Event()
         stretches = speak(voice, item.phrase, self._cache if item.fixed else None, given_up.is_set, item.scope)
         try:
+            if turn is self._unanswered:
+                raise EngineError("the voice had just failed on the sentence before")
             while True:
                 if voice.joins_words and self._has_enough(turn, item):  # only it can catch up a little at a time
                     await asyncio.sleep(POLL_S)
@@ -71,12 +76,18 @@ class TtsQueue:
                 if sound is None:
                     break
                 item.add(sound)
+                self._failing = False
                 if not item.is_status:
                     turn.reached("voice")
                 self._on_audio()
         except Exception as error:
-            if self._on_failure(turn, item, error):
+            self._failing = True
+            if turn.failed and not len(item.pcm) and self.recall(item):
+                self._on_audio()
+            elif self._on_failure(turn, item, error):
                 await self._render(turn, item)
+            elif isinstance(error, EngineError) and not item.broken:
+                self._unanswered = turn
         else:
             item.rendered = True
             self._on_audio()
@@ -116,7 +127,9 @@ def speak(
         stretches.append(sound)
         yield sound
     if cache and stretches and not cancelled():
-        cache.put(voice.key, phrase, Sound(np.concatenate([s.pcm for s in stretches]), stretches[0].word_ends), scope)
+        ends = next((s.word_ends for s in reversed(stretches) if s.word_ends), ())
+        # The key is read again, since a list of voices goes by the name of the one that spoke.
+        cache.put(voice.key, phrase, Sound(np.concatenate([s.pcm for s in stretches]), ends), scope)
 
 
 def _step(stretches: Iterator[Sound], _: Cancelled) -> Sound | None:

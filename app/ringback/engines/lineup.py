@@ -1,0 +1,95 @@
+"""Puts the engines that the settings name in order: servers, then Ray, then the models here. Everything here blocks."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import TypeVar
+
+from ringback.agent import Agent
+from ringback.engines import models
+from ringback.engines.fallback import FallbackChat, FallbackTranscriber, FallbackVoice, Standby
+from ringback.engines.protocols import Chat, EngineError, Hints, Transcriber, Voice
+from ringback.engines.ray_client import RayTranscriber, RayVoice
+from ringback.engines.remote import host_of
+from ringback.engines.remote_audio import OpenAITranscriber, OpenAIVoice
+from ringback.listen.recognition import Ears
+from ringback.settings import Settings
+
+E = TypeVar("E")
+
+_warm = lru_cache(16)(Ears.warm)  # replay enters a runtime for every call
+
+
+class Lineup:
+    def __init__(self, settings: Settings, *, deterministic: bool = False) -> None:
+        """A replay must repeat, so it uses only the models here."""
+        if deterministic:
+            settings = settings.model_copy(update={"stt_servers": [], "tts_servers": [], "ray_url": None})
+        self._settings, self._deterministic = settings, deterministic
+        self._local = not settings.ray_url or settings.ray_local_fallback
+        self._recognisers: list[Standby[Transcriber]] = []
+        self.remote = bool(settings.stt_servers or settings.tts_servers or settings.ray_url)
+
+    def chat(self) -> tuple[Chat, list[Callable[[], Awaitable[None]]]]:
+        """With what closes its connections."""
+        from ringback.engines.chat import OpenAIChat
+
+        settings, first = self._settings, models.chat(self._settings)
+        if not settings.llm_fallbacks:
+            return first, [first.close]
+        chats = [(first, settings.llm_url or "", settings.llm_deadline_secs)]
+        for server in settings.llm_fallbacks:
+            chat = OpenAIChat(server.url, server.model, server.token, server.params, "RINGBACK_LLM_FALLBACKS")
+            chats.append((chat, server.url, server.deadline_secs or settings.llm_deadline_secs))
+        listed = _listed([Standby[Chat](chat, f"the chat model at {host_of(url)}") for chat, url, _ in chats])
+        deadlines = [*(deadline for *_, deadline in chats[:-1]), settings.llm_fallbacks[-1].deadline_secs]
+        return FallbackChat(list(zip(listed, deadlines, strict=True))), [chat.close for chat, *_ in chats]
+
+    def ears(self, agent: Agent) -> Ears:
+        settings, hints = self._settings, Hints(agent.language, tuple(agent.hotwords))
+        rechecks = settings.whisper_recheck.lower() not in ("off", "none", settings.whisper.lower())
+        load = partial(models.transcriber, cache_dir=settings.cache_dir, device=settings.device)
+        if self._local:
+            _warm(local := Ears(load(settings.whisper), load(settings.whisper_recheck) if rechecks else None, hints))
+            if not (settings.stt_servers or settings.ray_url):
+                return local
+        self._recognisers = self._recognisers or [  # every agent and both passes learn of one's failure
+            Standby(OpenAITranscriber(server), f"the recogniser at {host_of(server.url)}")
+            for server in settings.stt_servers
+        ]
+
+        def listed(route: str, model: str) -> Transcriber:
+            engines = [*self._recognisers]
+            if settings.ray_url:
+                ray = RayTranscriber(settings.ray_url, route, settings.ray_deadline_secs)
+                engines.append(Standby(ray, f"{route} on Ray"))
+            if self._local:
+                engines.append(Standby(load(model), model))
+            return FallbackTranscriber(_listed(engines))
+
+        careful = listed("/recheck", settings.whisper_recheck) if rechecks else None
+        ears = Ears(listed("/recognise", settings.whisper), careful, hints)
+        with suppress(EngineError):  # it is in the log, and the server may be up by the first call
+            ears.warm()
+        return ears
+
+    def voices(self, agent: Agent) -> tuple[Voice, bool, Voice | None]:
+        """As `models.voices` gives them, or else as one `FallbackVoice`."""
+        settings = self._settings
+        voices = [
+            Standby[Voice](OpenAIVoice(server, agent.slug), f"the voice at {host_of(server.url)}")
+            for server in settings.tts_servers
+        ]
+        if settings.ray_url:
+            voices.append(Standby(RayVoice(settings.ray_url, agent.slug, settings.ray_deadline_secs), "/speak on Ray"))
+        if self._local:
+            voice, live, fallback = models.voices(agent, settings, deterministic=self._deterministic)
+            if not voices:
+                return voice, live, fallback
+            voices += [Standby(each, each.key) for each in (voice if live else None, fallback) if each]
+        return FallbackVoice(_listed(voices)), True, None
+
+
+def _listed(engines: Sequence[Standby[E]]) -> Sequence[Standby[E]]:
+    engines[-1].rests = False
+    return engines
