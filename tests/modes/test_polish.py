@@ -33,6 +33,12 @@ from ringback.replay.scripted_chat import ScriptedChat
         ("Send 15 boxes, no, scratch that, 50 boxes.", "Send 50 boxes."),
         ("Scratch that. | Hello.", "Hello."),
         ("we agree | it costs ten | scratch that | on price", "We agree on price."),
+        ("Come as soon as you can. | Bob is here.", "Come as soon as you can. Bob is here."),
+        ("We want two of the... | Large tables.", "We want two of the large tables."),
+        (
+            "Ask Acme for the. | Acme bill or the. | Bond Street one.",
+            "Ask Acme for the Acme bill or the Bond Street one.",
+        ),
         ("Um. | Uh.", ""),
     ],
 )

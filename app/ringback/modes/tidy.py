@@ -37,6 +37,7 @@ _OPENERS = word_set(
 )
 _CONTINUES = word_set("which than whereas")
 _LINKS = word_set("and but or to of with for in on at by from about because that until before after")  # in lower case
+_EMBEDS = word_set("as if than how what where when which who why")  # "as soon as you can" is whole
 _REPORTING = word_set("think believe hope confirm mention note ensure sure")
 _VERB_NEXT = word_set("will would could should can i we they i'll we'll i'd please very")
 _BEFORE_INFINITIVE = word_set("like want wanted need have going able writing happy hope plan try order forward")
@@ -163,6 +164,7 @@ def _is_command(name: str, before: Sequence[_Word], last: _Word, following: _Wor
 def _join_fragments(words: Sequence[_Word]) -> None:
     """Takes out the full stops that the recogniser put at pauses within a sentence."""
     lower = {word.text for word in words if word.text.islower()}
+    names = {word.text for before, word in pairwise(words) if not (before.stops or before.paused)}
     for at, (word, following) in enumerate(pairwise(words)):
         before = [earlier.key for earlier in words[max(0, at - 2) : at]] or [""]
         if word.firm or word.mark not in (".", "...", "") or not _hangs(before, word, following):
@@ -171,7 +173,10 @@ def _join_fragments(words: Sequence[_Word]) -> None:
         word.paused = False
         verb = word.key in _VERB_NEXT or (word.key == "to" and before[-1] in _BEFORE_INFINITIVE)
         common = following.key in _COMMON or following.key in lower or _NOT_A_NAME.fullmatch(following.key)
-        if (verb or common) and following.text.istitle():
+        titled = not following.mark and any(third.text.istitle() for third in words[at + 2 : at + 3])
+        dated = _DATE_OR_NUMBER.fullmatch(following.key)
+        noun = word.key in _DETERMINERS and not (following.text in names or titled or dated)
+        if (verb or common or noun) and following.text.istitle():
             following.text = following.text.lower()
 
 
@@ -187,7 +192,7 @@ def _hangs(before: Sequence[str], word: _Word, following: _Word) -> bool:
     if word.key in ("in", "on"):  # as often the end of "log in" or "go on"
         return bool(_DATE_OR_NUMBER.fullmatch(following.key))
     if word.key in _SELDOM_LAST and word.text != "Will":
-        return following.key not in _OPENERS and before[0] not in ("as", "if", "how", "what", "where", "when")
+        return following.key not in _OPENERS and before[0] not in _EMBEDS
     return word.key == "that" and before[-1] in _REPORTING
 
 
