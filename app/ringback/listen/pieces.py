@@ -1,14 +1,16 @@
 """Cuts long speech into pieces that Whisper can take, and joins their texts. No I/O."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 import numpy as np
 
+from ringback.engines.protocols import Transcript
 from ringback.listen.utterance import LONGEST_GAP
 from ringback.words import plain
 from ringback_codecs import FRAME, RATE, Pcm
+from ringback_codecs.levels import frame_levels
 
 # In frames of 20 ms.
 END_PAUSE = 30  # ends an utterance
@@ -18,7 +20,13 @@ LONGEST_PIECE = 600  # with none by 12 s it is cut anyway, and the next one hear
 OVERLAP = 150
 
 UNSURE_WORDS = 2  # at a forced cut: the word that was cut, and the one before, which Whisper may have rounded off
+_IN_COMMON = 4  # letters: "a" or "the" may agree by chance
+_ALIKE = 0.4  # two readings of the same sounds share at least this much of their spelling
 _SEARCHED = 18  # words: more than anyone says in an overlap
+
+SHORTEST_SPLIT = 200  # frames: a shorter piece is one sentence, which Whisper doesn't leave halfway
+SLOWEST = 1.5  # words for each second of sound
+MOST_OF = 0.8  # of the words that another model heard
 
 
 @dataclass(frozen=True)
@@ -66,13 +74,28 @@ class Joiner:
 
     def add(self, piece: Piece, text: str) -> str:
         """The words of `text` that are new and sure."""
-        said, tail = _split(text), self._tail
-        new = said
-        if piece.repeats and tail:
-            place = _resumes_at(tail, said, OVERLAP * FRAME / len(piece.pcm))
-            new = tail[-UNSURE_WORDS:] if place is None else said[place:]
+        new = _split(text)
+        if piece.repeats and self._tail:
+            new = _after(self._tail, new, OVERLAP * FRAME / len(piece.pcm))
         self._tail = new[-_SEARCHED:] if piece.breaks_off else []
         return "".join(new[:-UNSURE_WORDS] if piece.breaks_off else new).strip()
+
+
+def read_whole(pcm: Pcm, read: Callable[[Pcm], Transcript], witness: str = "") -> Transcript:
+    """Whisper may take "Thank you" or a change of voice for the end, and skip the rest.
+
+    So where there are too few words for the sound, or beside another model's `witness`, each half is read alone.
+    """
+    heard, levels = read(pcm), frame_levels(pcm)
+    sounding = np.count_nonzero(levels > np.percentile(levels, 90) / 10) * FRAME / RATE
+    count, least = 0 if heard.garbled else len(_split(heard.text)), MOST_OF * len(_split(witness))
+    if len(levels) < SHORTEST_SPLIT or count >= max(SLOWEST * sounding, least):
+        return heard
+    third = len(levels) // 3
+    dip = third + SHORT_PAUSE // 2 + int(np.convolve(levels[third:-third], np.ones(SHORT_PAUSE), "valid").argmin())
+    halves = [read_whole(half, read) for half in np.split(pcm, [dip * FRAME])]
+    text = " ".join(half.text for half in halves if not half.garbled).strip()
+    return replace(heard, text=text, garbled=False) if len(_split(text)) > count else heard
 
 
 def _split(text: str) -> list[str]:
@@ -80,22 +103,32 @@ def _split(text: str) -> list[str]:
     return [f" {word}" for word in text.split()] if text.count(" ") * 12 >= len(text) or text.isascii() else list(text)
 
 
-def _resumes_at(tail: list[str], said: list[str], overlap: float) -> int | None:
-    """Where in `said` the words that were kept back from `tail` begin. `overlap` is the share that was heard twice."""
-    if not said:
-        return None
-    kept_back = max(len(tail) - UNSURE_WORDS, 0)
-    expected = max(round(len(said) * overlap), UNSURE_WORDS)
+def _after(tail: list[str], said: list[str], overlap: float) -> list[str]:
+    """What follows the words of `tail` that were given out. `overlap` is the share of `said` that was heard twice.
+
+    Where the two can't be lined up, a word too many is better than one too few.
+    """
+    given, expected = max(len(tail) - UNSURE_WORDS, 0), len(said) * overlap
     old, new = ([plain(word) for word in part] for part in (tail, said[:_SEARCHED]))
 
-    def fit(shift: int) -> tuple[int, int]:
+    def fit(shift: int) -> tuple[int, float]:
         """How well they agree if `tail` ends at `said[shift]`. Repeated words may agree at several places."""
         pairs = zip(reversed(old), reversed(new[:shift]), strict=False)
         return sum(a == b for a, b in pairs), -abs(shift - expected)
 
-    shift = max(range(1, len(new) + 1), key=fit)
+    shift = max(range(len(new) + 1), key=fit)
+    if fit(shift)[0] < 2:  # one of them skipped words, so what they share may be anywhere
+        shift = _SEARCHED
     first = max(len(old) - shift - UNSURE_WORDS, 0)
-    runs = SequenceMatcher(None, old[first:], new[: shift + UNSURE_WORDS], autojunk=False).get_matching_blocks()
-    anchors = [run for run in runs if run.size and first + run.a <= kept_back]
-    place = anchors[-1].b + kept_back - first - anchors[-1].a if anchors else shift - UNSURE_WORDS
-    return min(max(place, 0), len(said))
+    matcher = SequenceMatcher(None, old[first:], new[: shift + UNSURE_WORDS], autojunk=False)
+    runs = [(first + a, b, size) for a, b, size in matcher.get_matching_blocks() if size]
+    if sum(len(word) for a, _, size in runs for word in old[a : a + size]) < _IN_COMMON:
+        return [*tail[given:], *said]
+    a, b, size = next((run for run in reversed(runs) if run[0] <= given), runs[0])
+    if a > given:
+        return [*tail[given:a], *said[b:]]
+    place = b + given - a
+    ours, theirs = ("".join(part) for part in (old[a + size : given], new[b + size : place]))
+    if given - a - size > 1 and SequenceMatcher(None, ours, theirs).ratio() < _ALIKE:
+        return [*tail[given:], *said[b + size :]]
+    return said[place:] or tail[given:]

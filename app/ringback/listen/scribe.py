@@ -4,18 +4,17 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
-from ringback.engines.protocols import Transcriber, Transcript
+from ringback.engines.protocols import Cancelled, Transcriber, Transcript
 from ringback.engines.scheduler import Scheduler, Urgency, Work
 from ringback.events import Failure, Journal
 from ringback.listen.gate import Gate
-from ringback.listen.pieces import END_PAUSE, SHORT_PAUSE, Cutter, Joiner, Piece
+from ringback.listen.pieces import END_PAUSE, SHORT_PAUSE, SHORTEST_SPLIT, Cutter, Joiner, Piece, read_whole
 from ringback.listen.recognition import Ears
 from ringback.listen.speech import Speech
 from ringback.listen.verdict import SURE_OF_FAINT, Floor, judge
-from ringback_codecs import RATE, Pcm
+from ringback_codecs import FRAME, RATE, Pcm
 
 BEHIND_S = 30.0  # of audio in hand: past this the quicker model takes over until it has caught up
 MOST_IN_HAND_S = 600.0  # 19 MB
@@ -39,6 +38,7 @@ class Scribe:
         self._jobs: deque[_Job] = deque()  # the first is being recognised
         self._in_hand = 0.0
         self._done = 0
+        self._cause = ""  # of the last failure
         self._changed = asyncio.Event()
 
     @property
@@ -108,22 +108,34 @@ class Scribe:
         self._changed.set()
 
     async def _recognise(self, piece: Piece) -> Transcript:
-        """Where one model loops or breaks, the other is tried. Callers who wait for an answer go first."""
-        models: list[tuple[Work, Transcriber]] = [("recognise", self._ears.quick)]
-        if self._ears.careful:
-            models.insert(self._in_hand > BEHIND_S, ("recheck", self._ears.careful))
-        cause = "it could not be made out"
-        for work, model in models:
-            try:
-                async with asyncio.timeout(PIECE_DEADLINE_S):
-                    job = partial(model.transcribe, piece.pcm, self._ears.hints)
-                    heard = await self._scheduler.run(work, job, Urgency.SPECULATIVE)
-                if not heard.garbled:
-                    return heard
-            except Exception as error:
-                cause = repr(error)
-        self._lost(piece.start, piece.end, cause)
-        return Transcript("")
+        """The quick model's text is a draft that speeds the careful one, a check on it, and its stand-in."""
+        ears, quick = self._ears, None
+        careful = ears.careful if self._in_hand <= BEHIND_S else None
+        drafted = careful is None or len(piece.pcm) >= SHORTEST_SPLIT * FRAME
+        if drafted:
+            quick = await self._read("recognise", ears.quick, piece, "")
+        heard = await self._read("recheck", careful, piece, quick.text if quick else "") if careful else None
+        if not (heard or drafted):
+            quick = await self._read("recognise", ears.quick, piece, "")
+        if not (heard or quick):
+            self._lost(piece.start, piece.end, self._cause)
+        return heard or quick or Transcript("")
+
+    async def _read(self, work: Work, model: Transcriber, piece: Piece, draft: str) -> Transcript | None:
+        """Callers who are waiting for an answer go first."""
+        hints = replace(self._ears.hints, draft=draft)
+
+        def job(cancelled: Cancelled) -> Transcript:
+            return read_whole(piece.pcm, lambda pcm: model.transcribe(pcm, hints, cancelled), draft)
+
+        try:
+            async with asyncio.timeout(PIECE_DEADLINE_S):
+                heard = await self._scheduler.run(work, job, Urgency.SPECULATIVE)
+        except Exception as error:
+            self._cause = repr(error)
+            return None
+        self._cause = "it could not be made out"
+        return None if heard.garbled else heard
 
     def _report(self, job: _Job, heard: Transcript) -> None:
         real = job.likely or heard.confidence >= SURE_OF_FAINT

@@ -7,9 +7,10 @@ from ringback.listen.speech import Speech
 from ringback.modes import commands
 from ringback.modes.options import DictationOptions
 from ringback.modes.segmenter import Draft, Leave, Output
-from ringback.words import words
+from ringback.words import only, phrase_set, words
 
 LONGEST_DRAFT = 50_000  # characters, about an hour's. Then it is delivered, and the dictation goes on.
+_COURTESIES = phrase_set("please, thanks, thank you, now, okay, that's it, that's all")
 _LOOKED_AT = 4  # segments: a command can come a word at a time
 
 
@@ -31,7 +32,8 @@ class Dictation:
         recent = " ".join(self._parts[-_LOOKED_AT:])
         if halves := commands.split_at_end(recent, self._end_phrases):
             self._trim(len(recent) - len(halves[0]))
-            return [Leave("caller", replace(speech, text=halves[1]) if words(halves[1]) else None)]
+            more = words(halves[1]) and not only(halves[1], _COURTESIES)
+            return [Leave("caller", replace(speech, text=halves[1]) if more else None)]
         if (before := commands.split_at_read_back(recent)) is not None:
             self._trim(len(recent) - len(before))
             return ["read_back"]

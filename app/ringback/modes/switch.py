@@ -1,8 +1,9 @@
 """Which mode a call is in. All that the caller says passes through here, to that mode's segmenter."""
 
 import asyncio
+import itertools
 import math
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from ringback.engines.protocols import ToolCall
@@ -23,7 +24,7 @@ from ringback.turn import Turn
 CATCH_UP_S = 10.0  # for the recogniser, before a switch or a flush
 WRITE_UP_S = 60.0  # after a hang-up: for the recogniser, and again for the summary
 MOVED_ON_S = 4.0  # talk that begins this long after a question means that nobody is waiting for its answer
-MOST_WEIGHING = 64
+MOST_ERRANDS = 64
 _ENTERED: dict[Mode, Kind] = {
     "conversation": "conversation_mode", "meeting": "meeting_mode", "dictation": "dictation_mode",
 }  # fmt: skip
@@ -47,7 +48,7 @@ class Modes:
         self._deaf_until = -math.inf
         self._live = True
         self._attending: Turn | None = None  # the turn that said "Yes, I'm here"
-        self._weighing: set[asyncio.Task[None]] = set()
+        self._errands: set[asyncio.Task[None]] = set()
         self._was_busy = False
         self._route.identity.on_lost.append(self._forget)
 
@@ -75,7 +76,7 @@ class Modes:
             self._act(self.segmenter.flush(ended=True))
             await self.secretary.settle(WRITE_UP_S)
         finally:
-            for task in (tasks := [*tasks, *self._weighing]):
+            for task in (tasks := [*tasks, *self._errands]):
                 task.cancel()
             await asyncio.wait(tasks)
 
@@ -91,20 +92,16 @@ class Modes:
             start, end = max(0, ms(speech.start)), ms(speech.end)
             self._journal.emit(Segment(mode=self.mode, text=speech.text, start_ms=start, end_ms=end))
         self._act(segmenter.add(speech))
-        if isinstance(segmenter, Meeting) and (talk := segmenter.unweighed()) and len(self._weighing) < MOST_WEIGHING:
-            task = asyncio.create_task(self._weigh(segmenter, talk), name="topic")
-            self._weighing.add(task)
-            task.add_done_callback(self._weighing.discard)
+        if isinstance(segmenter, Meeting) and (talk := segmenter.unweighed()):
+            self._errand(self._weigh(segmenter, talk))
 
     def takes_key(self, key: str) -> bool:
         """A conference bridge has keys of its own, so a meeting ignores them. Hash ends a dictation."""
         if not self.listening:
             self.listen(True, "caller")
             return True
-        if self.mode == "dictation" and key == "#" and len(self._weighing) < MOST_WEIGHING:
-            task = asyncio.create_task(self._end_dictation(self.segmenter), name="end dictation")
-            self._weighing.add(task)
-            task.add_done_callback(self._weighing.discard)
+        if self.mode == "dictation" and key == "#":
+            self._errand(self._end_dictation(self.segmenter))
         return self.long_form
 
     def tick(self) -> None:
@@ -122,8 +119,8 @@ class Modes:
     async def catch_up(self, seconds: float = CATCH_UP_S) -> None:
         if self.scribe:
             await self.scribe.settle(seconds)
-        if others := self._weighing - {asyncio.current_task()}:
-            await asyncio.wait(others, timeout=1)
+        if others := self._errands - {asyncio.current_task()}:
+            await asyncio.wait(others, timeout=1)  # a topic that is being weighed may yet end a block
 
     async def flush(self) -> str:
         await self.catch_up()
@@ -160,6 +157,13 @@ class Modes:
             self._journal.emit(ListeningChanged(listening=listening, by=by))
             self._confirm("listening" if listening else "not_listening", turn)
             self._hush()
+
+    def _errand(self, work: Coroutine[None, None, None]) -> None:
+        if len(self._errands) >= MOST_ERRANDS:
+            work.close()
+            return
+        self._errands.add(task := asyncio.create_task(work, name="mode errand"))
+        task.add_done_callback(self._errands.discard)
 
     def _segmenter(self, mode: Mode, request: str) -> Segmenter:
         agent = self._agent
@@ -202,7 +206,8 @@ class Modes:
                     self.secretary.block(output, self.notes)
                 case Draft(parts, request):
                     self.secretary.draft(output)
-                    text = polish.by_rule(parts, request, self._agent.language)[:LONGEST_TURN]
+                    fit = sum(length <= LONGEST_TURN for length in itertools.accumulate(map(len, parts)))
+                    text = polish.by_rule(parts[:fit], request, self._agent.language)
                     self._orchestrator.history.add(
                         Turn(self._journal, "typed", LABELS["dictation"] + text, doubtful=True)
                     )
