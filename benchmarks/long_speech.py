@@ -60,7 +60,9 @@ def joins(clips: list[Clip], rounds: int) -> None:
         cutter, joiner = Cutter([], 0), Joiner()
         pieces = [cutter.add(frame, 0, 0) for frame in frames_of(np.concatenate([*map(trimmed, order)]))]
         parts = [
-            _plain(joiner.add(piece, read(settings.whisper_recheck, piece.pcm, read(settings.whisper, piece.pcm)))).split()
+            _plain(
+                joiner.add(piece, read(settings.whisper_recheck, piece.pcm, read(settings.whisper, piece.pcm)))
+            ).split()
             for piece in filter(None, [*pieces, cutter.cut()])
         ]
         cuts, heard = list(itertools.accumulate(map(len, parts)))[:-1], [word for part in parts for word in part]
