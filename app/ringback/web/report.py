@@ -13,7 +13,7 @@ from ringback.web.pages import POLICY, STATIC
 from ringback_codecs import ulaw
 
 _IMPORT = re.compile(r'(?<= from ")\./([\w-]+\.js)(?=";)')
-_STYLES = ("base.css", "transcript.css", "inspector.css")
+_STYLES = ("base.css", "transcript.css", "inspector.css", "timeline.css")
 
 
 class Report:

@@ -35,7 +35,10 @@ export class CallList {
     this.#selected = id;
     this.node.classList.toggle("chosen", Boolean(view));
     const back = el("a.back", { href: "#/calls" }, icon("back"), "All calls");
-    fill(this.#pane, view ? [back, view] : empty("Choose a call", "See what was said, what was heard and where the time went."));
+    fill(
+      this.#pane,
+      view ? [back, view] : empty("Choose a call", "See what was said, what was heard and where the time went."),
+    );
     this.#pane.scrollTop = 0;
     view?.focus({ preventScroll: true });
     this.#sift();

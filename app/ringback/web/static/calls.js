@@ -2,7 +2,7 @@
 
 import { bytes, json } from "./api.js";
 import { CallList } from "./call-list.js";
-import { clock, count, el, sleep, when } from "./dom.js";
+import { clock, el, sleep, when } from "./dom.js";
 import { Inspector, PEAKS_PER_S, ending, party } from "./inspector.js";
 
 const PAGE = 50;
@@ -54,7 +54,7 @@ function entry(call, status, tone, ...facts) {
 function pastEntry(call) {
   const [reason, tone] = ending(call.end_reason);
   const status = tone !== "plain" ? [reason, tone] : call.messages.length ? ["Message", "info"] : ["", ""];
-  return entry(call, ...status, call.duration_ms && clock(call.duration_ms), count(call.turns, "turn"));
+  return entry(call, ...status, call.duration_ms && clock(call.duration_ms));
 }
 
 /** Asks only for what is new, until the call is over or the inspector is closed. */

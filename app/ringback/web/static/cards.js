@@ -15,12 +15,25 @@ function copyButton(text) {
 
 export function card(event) {
   const made = (kind, title, extras, ...body) =>
-    el(`section.card.result.${kind}`, el("header", el("h3", title), el("span.muted", clock(event.at_ms)), extras), body);
+    el(
+      `section.card.result.${kind}`,
+      el("header", el("h3", title), el("span.muted", clock(event.at_ms)), extras),
+      body,
+    );
   const text = (value) => el("p.text", value);
   switch (event.type) {
     case "meeting_summary": {
       const parts = ["points", "decisions", "actions"].filter((part) => event[part].length);
-      const lists = parts.map((part) => el("div", el("h4", capital(part)), el("ul", event[part].map((line) => el("li", line)))));
+      const lists = parts.map((part) =>
+        el(
+          "div",
+          el("h4", capital(part)),
+          el(
+            "ul",
+            event[part].map((line) => el("li", line)),
+          ),
+        ),
+      );
       const plain = parts.map((part) => [capital(part), ...event[part]].join("\n- ")).join("\n\n");
       const method = badge(event.method === "chat" ? "by the chat model" : "extractive: the speakers' own words");
       return made("summary", "Meeting notes", [method, copyButton(plain)], el("div.parts", lists));
@@ -35,11 +48,21 @@ export function card(event) {
       return made("message", "Message", copyButton(event.message), text(event.message), from && el("p.muted", from));
     }
     case "text_shared":
-      return made("shared", "Shared text", [event.sms && badge("sent by SMS"), copyButton(event.text)], text(event.text));
+      return made(
+        "shared",
+        "Shared text",
+        [event.sms && badge("sent by SMS"), copyButton(event.text)],
+        text(event.text),
+      );
     case "transfer":
       return made("transfer", "Transfer", badge(words(event.reason)), text(`To ${event.destination}`));
     case "call_resumed":
-      return made("failure", "Transfer failed", badge(event.outcome, "warn"), text("The caller came back to the agent."));
+      return made(
+        "failure",
+        "Transfer failed",
+        badge(event.outcome, "warn"),
+        text("The caller came back to the agent."),
+      );
     case "failure":
       return made("failure", "Failure", badge(event.source, "bad"), text(event.cause));
   }

@@ -12,7 +12,8 @@ const NEAR_END_PX = 80;
 
 export const ending = (reason) => (reason ? [capital(words(reason)), TONES[reason] ?? "plain"] : ["No ending", "warn"]);
 
-export const party = ({ direction, caller }) => (direction === "browser" ? "Browser call" : capital(caller || "unknown caller"));
+export const party = ({ direction, caller }) =>
+  direction === "browser" ? "Browser call" : capital(caller || "unknown caller");
 
 export class Inspector {
   closed = false;
@@ -104,6 +105,9 @@ export class Inspector {
       "Longest silence": receipts.length ? span(silence) : "–",
       Interrupted: receipts.filter(({ outcome }) => outcome === "interrupted").length,
     };
-    fill(this.#figures, Object.entries(figures).map(([name, value]) => el("div", el("dt", name), el("dd", value))));
+    fill(
+      this.#figures,
+      Object.entries(figures).map(([name, value]) => el("div", el("dt", name), el("dd", value))),
+    );
   }
 }

@@ -13,6 +13,7 @@ export class Line {
   callerLevel = 0;
   #speaker = new Speaker();
   #cues = {};
+  #leaving = false;
   #over = false;
   #microphone;
   #socket;
@@ -54,17 +55,19 @@ export class Line {
     this.#microphone?.mute(muted);
   }
 
-  /** The socket stays open for the call's last events. */
+  /** The socket stays open for the call's last events, unless this is the second try. */
   hangUp() {
-    if (!this.callId) return this.#close();
+    if (!this.callId || this.#leaving) return this.#close();
+    this.#leaving = true;
     this.send({ event: "stop" });
-    this.mute(true);
+    this.#microphone?.close();
+    this.#microphone = null;
     this.#speaker.clear();
   }
 
   #hear(pcm) {
     this.callerLevel = Math.max(...pcm);
-    if (this.callId) this.send(encode(pcm));
+    if (this.callId && !this.#leaving) this.send(encode(pcm));
   }
 
   #obey(message) {

@@ -36,7 +36,12 @@ function signIn(problem = "") {
     "form.card.sign-in",
     { onsubmit },
     el("h1", "Sign in"),
-    el("p.muted", "Use ", el("code", "RINGBACK_OPERATOR_TOKEN"), ", or the token that the server printed as it started."),
+    el(
+      "p.muted",
+      "Use ",
+      el("code", "RINGBACK_OPERATOR_TOKEN"),
+      ", or the token that the server printed as it started.",
+    ),
     el("label", "Operator token", input),
     el("p.problem", { role: "alert" }, problem),
     el("button.primary", "Sign in"),

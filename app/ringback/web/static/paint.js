@@ -69,6 +69,8 @@ export function paint(canvas, tracks, from, length) {
       if (end < -8 || start > width + 8) return;
       const left = Math.max(start, -8);
       const room = Math.min(end, width + 8) - left;
+      // Tools run at once, and their labels must not run into each other.
+      const free = items[index + 1]?.start >= item.start ? Math.min(x(items[index + 1].start), width) : width;
       pen.beginPath();
       if (item.start === item.end) {
         ink(item.colour);
@@ -76,14 +78,13 @@ export function paint(canvas, tracks, from, length) {
         pen.fill();
         if (item.cuts) pen.fillRect(start - 0.5, LANES[1].top, 1, middle - LANES[1].top);
         if (side !== undefined && tracks.recorded) return;
-        const next = items[index + 1] ? x(items[index + 1].start) : width;
-        label(item.label, start + 7, Math.min(next, width) - start - 13, middle);
+        label(item.label, start + 7, free - start - 13, middle);
       } else if (side === undefined || !tracks.recorded) {
         ink(item.colour, room < 6 ? 0.6 : 0.18);
         pen.roundRect(left, middle - size / 2, Math.max(1, room - 1), size, 4);
         pen.fill();
         ink(item.colour);
-        label(item.label, Math.max(left, 0) + 6, room - 10, middle);
+        label(item.label, Math.max(left, 0) + 6, Math.min(room, free - left) - 10, middle);
       }
     });
   }

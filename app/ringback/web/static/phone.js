@@ -8,7 +8,6 @@ import { Transcript } from "./transcript.js";
 const LEVELS = ["silent", "brief", "narrated", "chatty"];
 const LONGEST_TEXT = 4000;
 const KEYS = [..."123456789*0#"];
-const NEAR_END_PX = 160;
 const GREETING_MS = 1500; // an agent that has not begun to greet by then is not going to
 
 const options = (values) => values.map((value) => el("option", { value }, capital(value)));
@@ -38,7 +37,12 @@ export class Phone {
   #hint = el("p.hint");
   #log = el("div.log", { role: "log", tabindex: 0, "aria-label": "Transcript" });
   #inspect = el("a", { hidden: true }, "Open in the inspector");
-  #text = el("input", { "aria-label": "Message", placeholder: "Type a message", maxlength: LONGEST_TEXT, autocomplete: "off" });
+  #text = el("input", {
+    "aria-label": "Message",
+    placeholder: "Type a message",
+    maxlength: LONGEST_TEXT,
+    autocomplete: "off",
+  });
   #send = el("button.primary.square", { "aria-label": "Send" }, icon("send"));
   #firstWords = ""; // typed before there was a call, and sent once the greeting is over
   #noGreeting = 0;
@@ -65,18 +69,27 @@ export class Phone {
         "section.card.controls",
         { "aria-label": "Keypad and settings" },
         el("div.keypad", { role: "group", "aria-label": "Keypad", onkeydown }, this.#keys),
-        el("div.settings", Object.entries(settings).map(([label, select]) => el("label", el("span", label), select))),
+        el(
+          "div.settings",
+          Object.entries(settings).map(([label, select]) => el("label", el("span", label), select)),
+        ),
         this.#hint,
       ),
     );
-    fill(this.#log, empty("Talk to your agent", "Call with your microphone, or type below. No phone number is needed."));
+    fill(
+      this.#log,
+      empty("Talk to your agent", "Call with your microphone, or type below. No phone number is needed."),
+    );
   }
 
   update(state) {
     const changed = JSON.stringify(state.agents) !== JSON.stringify(this.#state.agents);
     this.#state = state;
     if (changed) {
-      fill(this.#agent, state.agents.map(({ slug, name }) => el("option", { value: slug }, `${name} (${slug})`)));
+      fill(
+        this.#agent,
+        state.agents.map(({ slug, name }) => el("option", { value: slug }, `${name} (${slug})`)),
+      );
       this.#chooseAgent();
     }
     this.#render();
@@ -107,7 +120,8 @@ export class Phone {
     this.#agent.parentNode.hidden = this.#state.agents.length < 2;
     this.#mode.disabled = this.#mode.length < 2;
     this.#verbosity.disabled = Boolean(agent?.filler_verbosity);
-    if (document.activeElement !== this.#verbosity) this.#verbosity.value = agent?.filler_verbosity ?? this.#state.verbosity;
+    if (document.activeElement !== this.#verbosity)
+      this.#verbosity.value = agent?.filler_verbosity ?? this.#state.verbosity;
     const fixed = "This agent's filler_verbosity sets its level.";
     fill(this.#hint, agent?.filler_verbosity ? fixed : "Verbosity applies to this server's next calls.");
   }
@@ -120,10 +134,7 @@ export class Phone {
     this.#callMode = this.#chosen.mode;
     this.#line = new Line({
       event: (event) => {
-        const log = this.#log;
-        const following = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_END_PX;
         transcript.add(event);
-        if (following) log.scrollTop = log.scrollHeight;
         this.#follow(event);
       },
       problem: (text) => fill(this.#problem, text),

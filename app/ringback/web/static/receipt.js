@@ -27,7 +27,8 @@ export function receiptDetails(receipt) {
 
 function contents(receipt) {
   const { speaker, speaker_status, retrieved, spoken } = receipt;
-  const entry = ({ question, source, score }) => el("p", question || "A speaker's note", el("small", `${source} · ${score}`));
+  const entry = ({ question, source, score }) =>
+    el("p", question || "A speaker's note", el("small", `${source} · ${score}`));
   const item = ({ envelope: { answer_text, delivery_role, tone, pace }, state }) =>
     el("p", answer_text, el("small", [state, delivery_role, tone, pace].map(words).join(" · ")));
   const facts = {
@@ -46,7 +47,10 @@ function contents(receipt) {
   const rows = Object.entries(facts).filter(([, value]) => value?.length);
   return el(
     "div.receipt",
-    el("dl", rows.map(([name, value]) => [el("dt", capital(words(name))), el("dd", value)])),
+    el(
+      "dl",
+      rows.map(([name, value]) => [el("dt", capital(words(name))), el("dd", value)]),
+    ),
     folded("As JSON", () => el("pre", JSON.stringify(receipt, null, 2))),
   );
 }

@@ -11,7 +11,10 @@ const list = new CallList("Replays");
 let inspector;
 
 function failures({ problems }) {
-  const lines = el("ul", problems.map((problem) => el("li", problem)));
+  const lines = el(
+    "ul",
+    problems.map((problem) => el("li", problem)),
+  );
   return problems.length > 0 && el("section.card.failed", el("h2", count(problems.length, "failed check")), lines);
 }
 
@@ -24,7 +27,14 @@ function open(id) {
   const unrecorded = "A report has the audio of a fixture's last call only.";
   const times = modelled ? "modelled times" : "measured times";
   const note = call.events.length ? times : "Set RINGBACK_OPERATOR_TOKEN to the server's to see the conversation.";
-  inspector = new Inspector({ audio, title: call.name, status: verdict(call), failures: failures(call), note, unrecorded });
+  inspector = new Inspector({
+    audio,
+    title: call.name,
+    status: verdict(call),
+    failures: failures(call),
+    note,
+    unrecorded,
+  });
   list.select(id, inspector.node);
   inspector.update({ events: call.events, recorded_ms: (500 * sound.length) / RATE });
   inspector.addPeaks(0, fromBase64(call.peaks));
@@ -41,8 +51,21 @@ list.show(
 const fixtures = (some) => new Set(some.map(({ fixture }) => fixture)).size;
 const failed = fixtures(calls.filter(({ problems }) => problems.length));
 const passed = fixtures(calls.filter(({ problems }) => !problems.length));
-const tally = el("span.tally", failed > 0 && badge(`${failed} failed`, "bad"), passed > 0 && badge(`${passed} passed`, "good"));
+const tally = el(
+  "span.tally",
+  failed > 0 && badge(`${failed} failed`, "bad"),
+  passed > 0 && badge(`${passed} passed`, "good"),
+);
 fill(document.body, topBar(el("span.muted", "Replay report"), tally), list.node);
 list.node.classList.toggle("single", calls.length === 1);
 addEventListener("hashchange", () => open(location.hash.split("/")[2]));
-open(location.hash ? location.hash.split("/")[2] : String(Math.max(0, calls.findIndex(({ problems }) => problems.length))));
+open(
+  location.hash
+    ? location.hash.split("/")[2]
+    : String(
+        Math.max(
+          0,
+          calls.findIndex(({ problems }) => problems.length),
+        ),
+      ),
+);

@@ -113,6 +113,7 @@ export class Timeline {
     this.#from = clamp(from, 0, last);
     this.#atEnd = last > 0 && this.#from > last - 1;
     Object.assign(this.#pan, { hidden: !last, max: last, value: this.#from });
+    this.#pan.style.setProperty("--share", this.#length / this.#whole);
     paint(this.#canvas, this.#tracks, this.#from, this.#length);
     this.#showPosition();
   }
@@ -214,10 +215,11 @@ export class Timeline {
     const [x, y, at, near] = [event.clientX - box.left, event.clientY - box.top, this.#at(event), 5 * this.#msPerPixel];
     const lane = LANES.find(({ top, height }) => y >= top && y < top + height);
     const under = ({ start, end }) => start - near <= at && at <= (end ?? Infinity) + near;
-    const item = lane && !drag && this.#tracks.lanes[lane.key].findLast(under);
-    this.#tip.hidden = !item;
-    if (!item) return;
-    fill(this.#tip, item.tip.length > LONGEST_TIP ? `${item.tip.slice(0, LONGEST_TIP)}…` : item.tip);
+    const items = lane && !drag ? this.#tracks.lanes[lane.key].filter(under) : [];
+    const text = items.map(({ tip }) => tip).join(" · ");
+    this.#tip.hidden = !text;
+    if (!text) return;
+    fill(this.#tip, text.length > LONGEST_TIP ? `${text.slice(0, LONGEST_TIP)}…` : text);
     this.#tip.style.translate = `${clamp(x - this.#tip.offsetWidth / 2, 0, box.width - this.#tip.offsetWidth)}px -100%`;
     this.#tip.style.top = `${lane.top}px`;
   }

@@ -29,7 +29,7 @@ export class Transcript {
         if (event.source === "agent") return;
         return (this.#turn(event).caller = this.#caller(event, SOURCES[event.source]));
       case "segment":
-        return this.#caller(event, event.mode);
+        return this.#caller(event);
       case "speech_started":
         return this.#item(event, event.item_id, event.role, event.text);
       case "receipt":
@@ -62,7 +62,7 @@ export class Transcript {
 
   #row(event, kind, who, ...contents) {
     const { onSeek } = this.#options;
-    const at = (kind === "caller" && event.start_ms) || event.at_ms;
+    const at = kind === "caller" ? (event.start_ms ?? event.at_ms) : event.at_ms;
     const label = `Go to ${clock(at)}`;
     const time = onSeek && el("button.at", { "aria-label": label, onclick: () => onSeek(at) }, clock(at, true));
     const body = el("div.body", contents);
@@ -103,7 +103,14 @@ export class Transcript {
     for (const { item_id, envelope, heard, state } of event.spoken) {
       const { answer_text: text, delivery_role: role } = envelope;
       if (STATUS_ROLES.includes(role) && !turn.items.has(item_id)) continue;
-      const unheard = state === "heard" ? "" : text.trim().split(/\s+/).slice(heard.match(/\S+/g)?.length ?? 0).join(" ");
+      const unheard =
+        state === "heard"
+          ? ""
+          : text
+              .trim()
+              .split(/\s+/)
+              .slice(heard.match(/\S+/g)?.length ?? 0)
+              .join(" ");
       const struck = unheard && el("s", { title: "The caller did not hear this" }, unheard);
       fill(this.#item(event, item_id, role, text, turn.last), heard, heard && unheard && " ", struck);
     }
@@ -121,7 +128,12 @@ export class Transcript {
       if (!event.tool) return;
       task.text = el("pre");
       this.#tasks.set(event.task_id, task);
-      this.#row(event, "tool", "Tool", folded([el("code", event.tool), task.state], () => task.text));
+      this.#row(
+        event,
+        "tool",
+        "Tool",
+        folded([el("code", event.tool), task.state], () => task.text),
+      );
     }
     task.lines.push(event.arguments ? JSON.stringify(event.arguments) : (event.text ?? `→ ${event.result}`));
     fill(task.text, task.lines.join("\n"));
@@ -131,10 +143,17 @@ export class Transcript {
     this.#rows.at(-1).closed = true; // what is said of the result gets its own row and time
   }
 
+  /** A block is known only once it is over, so its title goes back to where it began. */
   #block(event) {
     const title = `Topic ${++this.#blocks} · ${clock(event.start_ms)} to ${clock(event.end_ms)}`;
-    const why = { topic: "the topic changed", length: "it reached its longest", flush: "flushed", ended: "meeting over" };
-    this.#row(event, "block", "", folded([title, badge(why[event.reason] ?? event.reason)], () => el("p", event.text)));
+    const first = this.#rows.find(({ at, kind }) => kind === "caller" && at >= event.start_ms);
+    const row = this.#row(
+      { at_ms: event.start_ms },
+      "block",
+      "",
+      folded(title, () => el("p", event.text)),
+    );
+    first?.node.before(row.node);
   }
 
   #other(event) {
