@@ -120,7 +120,7 @@ class Business:
         return [note.text for note in self.speakers.notes(name)]
 
     @asynccontextmanager
-    async def call(self, number=HOME, *, attested=False, spoken=False, **changes):
+    async def call(self, number=HOME, *, attested=False, spoken=False, audio=None, resume=None, **changes):
         call_id, tones, events = f"CA{next(self._ids)}", Sentences(), []
         kit = replace(self.kit, ears=Ears(tones, None, Hints()) if spoken else None, **changes)
         caller = Caller(Phone(call_id), tones, events)
@@ -128,13 +128,13 @@ class Business:
         async def answer(line):
             journal, info = Journal(call_id, [events.append], self.now), CallInfo(call_id, number, attested=attested)
             with mock.patch("ringback.listen.listener.VoiceDetector", rig.Detector):
-                caller.call = Call(kit, line, info, journal, "brief")
-            await caller.call.run()
+                caller.call = Call(kit, line, info, journal, "brief", audio, resume)
+            caller.ending = await caller.call.run()
 
         async with dial_direct(answer, caller.phone, audio=spoken):
             await caller.answered()
             yield caller
-        assert verify(events) == []
+        assert resume or verify(events) == []
         assert [event.cause for event in caller.of("failure") if event.source == "call"] == []
 
 
