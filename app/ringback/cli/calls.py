@@ -1,7 +1,7 @@
 """`ringback calls`: the record of past calls."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -64,10 +64,56 @@ def export(
     if output is None:
         typer.echo(text, nl=False)
         return
-    try:
+    with _writing():
         write_private(output, text, "w")
-    except OSError as error:
-        raise RingbackError(f"can't write {output}: {error.strerror}") from error
+
+
+@calls.command()
+def audio(
+    call: Call = "last",
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: the call's id, and .wav.")] = None,
+) -> None:
+    """Write a recorded call as a WAV file, with the caller on the left and the agent on the right."""
+    from ringback.replay.from_call_files import write_private_wav
+
+    call_id = _one_call(call)[0].call_id
+    with closing(_open_store()) as store:
+        sides = store.audio_of(call_id)
+    if not sides:
+        raise RingbackError(f"call {call_id!r} was not recorded. An agent records its calls with 'record: yes'")
+    with _writing():
+        write_private_wav(output := output or _named(call_id, ".wav"), *sides)
+    typer.echo(f"Wrote {output}")
+
+
+@calls.command()
+def fixture(
+    call: Call = "last",
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: the call's id, and .yaml.")] = None,
+    agent: Annotated[str | None, typer.Option(help="The agent that answered. Default: RINGBACK_AGENT.")] = None,
+    audio: Annotated[bool, typer.Option(help="Use the caller's own voice, if the call was recorded.")] = True,
+    check: Annotated[bool, typer.Option(help="Replay it, and exit with 1 if it differs from the call.")] = True,
+) -> None:
+    """Turn a call into a fixture for `ringback replay`."""
+    from ringback.replay.from_call_files import write_fixture
+    from ringback.replay.runner import replay_in_process
+    from ringback.replay.transcript import printable
+    from ringback.settings import Settings
+
+    if output and output.suffix not in (".yaml", ".yml"):
+        raise RingbackError(f"a fixture's name ends in .yaml, and {output} does not")
+    events, sides = _one_call(call), None
+    output = output or _named(events[0].call_id, ".yaml")
+    if audio and not call.endswith(".jsonl"):
+        with closing(_open_store()) as store:
+            sides = store.audio_of(events[0].call_id)
+    with _writing():
+        notes = write_fixture(events, sides[0] if sides else None, agent or Settings.load().agent, output)
+    typer.echo("\n".join([f"Wrote {output}", *map(printable, notes)]))
+    if check:
+        problems = [f"  - {printable(problem)}" for problem in replay_in_process(output).problems]
+        typer.echo("\n".join(["Its replay differs from the call:", *problems]) if problems else "Its replay passes.")
+        raise typer.Exit(1 if problems else 0)
 
 
 @calls.command("verify")
@@ -94,6 +140,20 @@ def verify_calls(
             typer.echo(f"  {printable(breach)}")
     if breached:
         raise typer.Exit(1)
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RingbackError(f"can't write {error.filename or 'the file'}: {error.strerror}") from error
+
+
+def _named(call_id: str, suffix: str) -> Path:
+    from ringback.store.jsonl import log_path
+
+    return Path(log_path(Path(), call_id).stem + suffix)
 
 
 def _open_store() -> "Store":

@@ -15,6 +15,7 @@ E = TypeVar("E", bound=ev.BaseEvent)
 
 MOST_REQUESTS = 5  # in a conversation's summary, which is to be taken in at a glance
 LONGEST_QUOTE = 160  # characters
+_AT_ONCE_MS = 2000  # a request in a meeting is given a moment to go on
 _CRASHED = (None, "cut_off", "failed")  # then even a mode that had been left may not have been written up
 
 
@@ -140,7 +141,7 @@ def _callers(events: Sequence[ev.Event]) -> list[Line]:
             case ev.SoundDismissed(verdict="hung_up"):
                 lines.append(Line(speaker="caller", text=event.text, start_ms=event.at_ms, end_ms=event.at_ms))
             case ev.TurnStarted() if event.source != "agent" and event.text:
-                if lines and lines[-1].mode != "conversation" and repeats(event, lines[-1].text):
+                if lines and lines[-1].mode != "conversation" and repeats(event, lines[-1].text, lines[-1].end_ms):
                     lines[-1] = lines[-1].model_copy(update={"mode": "conversation"})
                     continue
                 start, text = event.start_ms or event.at_ms, event.text.removeprefix(f"{carried} ")
@@ -148,10 +149,11 @@ def _callers(events: Sequence[ev.Event]) -> list[Line]:
     return lines
 
 
-def repeats(turn: ev.TurnStarted, segment: str) -> bool:
-    """Whether the turn was made of that segment, which came just before it. It may lack the agent's name."""
-    asked, said = words(turn.text)[-3:], words(segment)
-    return set(asked) <= set(said) or asked[-len(said) :] == said
+def repeats(turn: ev.TurnStarted, segment: str, end_ms: int) -> bool:
+    """Whether the turn was made of the segment just before it. Only a spoken one says when it began."""
+    if turn.start_ms is not None:
+        return turn.start_ms < end_ms
+    return turn.source == "typed" and turn.at_ms - end_ms < _AT_ONCE_MS and words(turn.text)[-1:] == words(segment)[-1:]
 
 
 def _joined(lines: Sequence[Line]) -> Iterator[Line]:
