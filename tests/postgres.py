@@ -1,21 +1,39 @@
 """Real PostgreSQL for tests. `.ci/run` starts a cluster, and names it in TEST_POSTGRES_URL."""
 
+import asyncio
 import os
 import secrets
 import socket
+import subprocess
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import pytest
 from sqlalchemy import make_url
 
 
+def _needed(variable):
+    if not (value := os.environ.get(variable)):
+        reason = f"{variable} is not set. `.ci/postgres COMMAND` runs a command with a cluster of its own"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return value
+
+
+@asynccontextmanager
+async def cluster_stopped():
+    """As if its machine had lost power."""
+    control = _needed("TEST_POSTGRES_CTL")
+    await asyncio.to_thread(subprocess.run, [control, "stop", "-m", "immediate"], check=True)
+    try:
+        yield
+    finally:
+        await asyncio.to_thread(subprocess.run, [control, "start"], check=True)
+
+
 @contextmanager
 def new_database():
     """The address of an empty database, as a Procfile host would write it."""
-    if not (cluster := os.environ.get("TEST_POSTGRES_URL")):
-        reason = "TEST_POSTGRES_URL is not set. `.ci/postgres COMMAND` runs a command with a cluster of its own"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    cluster = _needed("TEST_POSTGRES_URL")
     import psycopg
 
     name = f"ringback_{secrets.token_hex(6)}"
@@ -59,10 +77,11 @@ class Cable:
     def _accept(self):
         with suppress(OSError):
             while near := self._listener.accept()[0]:
-                if not self._plugged:
+                far = socket.socket()
+                if not self._plugged or far.connect_ex((self._target.host, self._target.port)):
                     near.close()
+                    far.close()
                     continue
-                far = socket.create_connection((self._target.host, self._target.port))
                 self._sockets += [near, far]
                 for pair in ((near, far), (far, near)):
                     pair[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

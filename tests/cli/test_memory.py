@@ -138,12 +138,12 @@ def test_erasing_removes_cached_audio_and_calls_only_when_asked(tmp_path, speake
         memory("erase", "007")
 
 
-def test_speakers_are_kept_at_the_database_url(tmp_path, monkeypatch, postgres_url):
+def test_speakers_are_kept_at_the_database_url(tmp_path, monkeypatch, postgres_url, speakers):
     monkeypatch.setenv("DATABASE_URL", postgres_url)
     load(tmp_path, CLEAN)
-    assert "007" in memory("list")
+    assert ("007" in memory("list"), speakers.everyone()) == (True, [])
     memory("erase", "007")
-    assert ("007" in memory("list"), list(tmp_path.rglob("*.db"))) == (False, [])
+    assert "007" not in memory("list")
 
 
 def test_a_housemates_pin_is_refused(tmp_path, speakers):
