@@ -1,12 +1,8 @@
-"""Signals sent to a real `ringback serve`, whose voice is tones so that it starts quickly."""
+"""Signals sent to a real `ringback serve`."""
 
 import asyncio
-import os
-import re
 import signal
-import subprocess
-import sys
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import httpx
 import pytest
@@ -18,33 +14,8 @@ from ringback.transport.line import CallInfo
 from ringback.web.admission import admitted, await_twilio
 from ringback.web.drain import GOODBYE_S, drain
 from ringback.web.service import Service
+from web.process import serving
 from web.stand_ins import FakeRuntime, make_settings
-
-SERVE = """
-from functools import partial
-from ringback import cli, runtime
-runtime.Runtime = partial(runtime.Runtime, speech=False, words_per_second=10)
-cli.main()
-"""
-
-
-@contextmanager
-def serving(folder, drain_secs):
-    (folder / "agent.yaml").write_text("{greeting: Hello., idle_secs: 0}")
-    environment = os.environ | {"TWILIO_AUTH_TOKEN": "12345", "RINGBACK_DRAIN_SECS": str(drain_secs)}
-    command = [sys.executable, "-c", SERVE, "serve", "--host", "127.0.0.1", "--port", "0", "--agent", "agent.yaml"]
-    with subprocess.Popen(
-        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as process:
-        try:
-            printed = ""
-            while "INFO ready for calls" not in printed:
-                line = process.stdout.readline()
-                assert line, printed
-                printed += line
-            yield process, re.search(r"http://127.0.0.1:\d+", printed)[0]
-        finally:
-            process.kill()
 
 
 async def draining(url):
