@@ -5,6 +5,7 @@ import pytest
 from aiohttp import web
 
 from ringback.engines.chat import OpenAIChat
+from ringback.engines.fallback import Standby
 from ringback.engines.protocols import ChatError, ToolCall
 
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -85,3 +86,17 @@ def test_tool_calls_with_one_index_or_none_are_told_apart_by_their_ids(place):
 def test_a_failure_names_its_cause(chunks, options, cause):
     with pytest.raises(ChatError, match=cause):
         ask(*chunks, **options)
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "logged"),
+    [
+        ("choked on: my card is blue", 500, "the chat server answered 500"),
+        ('data: {"error": {"message": "choked on: my card is blue"}}\n\n', 200, "the chat server's stream broke"),
+    ],
+)
+def test_what_a_failing_server_wrote_is_kept_out_of_the_log(caplog, body, status, logged):
+    with pytest.raises(ChatError, match="my card is blue") as caught:
+        ask(body, status=status)
+    Standby(None, "chat", rests=False).failed(caught.value)
+    assert caplog.messages[-1] == f"chat failed: {logged}"

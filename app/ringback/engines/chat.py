@@ -62,14 +62,16 @@ class OpenAIChat:
                     if text := delta.get("content"):
                         yield text.encode(errors="replace").decode()
         except openai.APIStatusError as error:
-            cause = f"the chat server answered {error.status_code}: {self._brief(error.body)}"
+            quote = self._brief(error.body)
+            cause = f"the chat server answered {error.status_code}: {quote}"
             cause += _ADVICE.get(error.status_code, "").format_map(self._settings)
-            raise ChatError(cause, refused=error.status_code in REFUSALS) from error
+            raise ChatError(cause, refused=error.status_code in REFUSALS, quote=quote) from error
         except openai.APIConnectionError as error:
             cause = self._brief(repr(error.__cause__))
             raise ChatError(f"can't reach the chat server at {self._settings['url']}: {cause}") from error
         except Exception as error:  # the SDK lets its HTTP client's errors and malformed chunks through mid-stream
-            raise ChatError(f"the chat server's stream broke: {self._brief(repr(error))}") from error
+            quote = self._brief(repr(error))
+            raise ChatError(f"the chat server's stream broke: {quote}", quote=quote) from error
         if not finished:
             raise ChatError("the chat server's stream stopped before the answer was finished")
         for call in calls.values():

@@ -48,7 +48,7 @@ class Standby(Generic[E]):
         return self._rest_s > 0 and self.clock() < self._until
 
     def failed(self, error: Exception) -> None:
-        cause = str(error) if isinstance(error, EngineError) else repr(error)
+        cause = error.loggable if isinstance(error, EngineError) else type(error).__name__
         if isinstance(error, EngineError) and error.refused:  # one call's odd request is no reason to move the others
             log.warning("%s refused a request: %s", self.name, cause.partition(": ")[0])  # the rest may quote it
         elif not self.rests:

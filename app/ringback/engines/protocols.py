@@ -22,9 +22,11 @@ REFUSALS = (400, 413, 422)  # the HTTP statuses that blame one request
 class EngineError(RingbackError):
     """An engine on another machine failed. If it `refused` this request, it may well take the next."""
 
-    def __init__(self, cause: str, *, refused: bool = False) -> None:
+    def __init__(self, cause: str, *, refused: bool = False, quote: str = "") -> None:
+        """`quote` is the part of `cause` that the server wrote, which may repeat a caller's words."""
         super().__init__(cause)
         self.refused = refused
+        self.loggable = cause.replace(f": {quote}", "", 1) if quote else cause
 
 
 @dataclass(frozen=True)
