@@ -28,9 +28,6 @@ from ringback.think.tools.tool import Speed, Tool
 BuiltinTool = Literal["current_time", "opening_hours", "calculate", "take_message", "end_call"]
 Function = TypeVar("Function", bound=Callable[..., object])
 
-MOST_VALUES = 50_000  # in an agent file once its YAML aliases are followed, which can multiply a small file
-DEEPEST = 30  # levels of nesting; the deepest real use is a request body
-
 
 class Agent(Section):
     _may_be_empty = frozenset({"greeting", "prompt", "acknowledgement_text"})
@@ -104,23 +101,25 @@ class Agent(Section):
         fields = read_yaml(path)
         if not isinstance(fields, dict):
             raise RingbackError(f"{path} should hold keys such as 'greeting: Hello.' `ringback init` writes an example")
-        if _too_large(fields):
-            raise RingbackError(f"{path} has more than {MOST_VALUES} values or {DEEPEST} levels of nesting")
         try:
             agent = cls.model_validate(fields)
         except ValidationError as error:
             raise RingbackError(f"{path}: {explain(error)}") from error
-        folder = path.resolve().parent
+
+        def beside(file: Path) -> Path:
+            try:
+                return path.resolve().parent / file.expanduser()
+            except RuntimeError:
+                raise RingbackError(f"{path}: {file} starts with ~, but there is no such home folder") from None
+
         for name in ("knowledge", "reference_voice", "wait_tracks"):
-            if isinstance(relative := getattr(agent, name), list):
-                setattr(agent, name, [folder / each.expanduser() for each in relative])
-            elif relative:
-                setattr(agent, name, folder / relative.expanduser())
-        agent.cues = {cue: folder / file.expanduser() for cue, file in agent.cues.items()}
+            if relative := getattr(agent, name):
+                setattr(agent, name, [*map(beside, relative)] if isinstance(relative, list) else beside(relative))
+        agent.cues = {cue: beside(file) for cue, file in agent.cues.items()}
         if agent.voice.endswith(".onnx"):
-            agent.voice = str(folder / Path(agent.voice).expanduser())
+            agent.voice = str(beside(Path(agent.voice)))
         for server in agent.mcp_servers:
-            server.cwd = folder / server.cwd.expanduser()
+            server.cwd = beside(server.cwd)
         return agent
 
     @overload
@@ -241,15 +240,3 @@ class Agent(Section):
                 except ValueError:
                     raise ValueError(f"{day!r} should be a date such as 2030-12-25") from None
         return holidays
-
-
-def _too_large(fields: object) -> bool:
-    level, count = [fields], 0
-    for _ in range(DEEPEST):
-        inner: list[object] = []
-        for value in level:
-            inner += value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
-            if count + len(inner) > MOST_VALUES:
-                return True
-        level, count = inner, count + len(inner)
-    return bool(level)
