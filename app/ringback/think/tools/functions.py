@@ -79,7 +79,10 @@ def _tool(function: Callable[..., object], name: str, options: ToolOptions) -> T
             result = call()
         else:
             result = await asyncio.get_running_loop().run_in_executor(threads, contextvars.copy_context().run, call)
-        return await result if inspect.isawaitable(result) else result
+        try:
+            return await result if inspect.isawaitable(result) else result
+        except SystemExit as error:  # it would stop the event loop, and every other call with it
+            raise RuntimeError(f"{name} raised {error!r}") from error
 
     return options.make_tool(name, description, schema, run)
 

@@ -1,0 +1,44 @@
+"""The real routes, runtime and calls on virtual time, with the rig's tones in place of models."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from unittest import mock
+
+from rig import Detector, Memory, Tones
+from ringback.engines.protocols import Hints
+from ringback.listen.recognition import Ears
+from ringback.replay.clock import ModelledScheduler
+from ringback.replay.twilio import dial
+from ringback.runtime import Runtime
+from ringback.server import build_app
+from web.stand_ins import PUBLIC, make_settings
+
+
+class Server:
+    def __init__(self, runtime):
+        self.runtime, self.tones, self.events = runtime, Tones(), []
+        self.app = build_app(runtime, make_settings(), [self.events.append])
+
+    def dial(self, call_sid="CA1"):
+        return dial(self.app, "12345", public_url=PUBLIC, call_sid=call_sid)
+
+    def of(self, kind, call_sid="CA1"):
+        return [event for event in self.events if (event.type, event.call_id) == (kind, call_sid)]
+
+
+@asynccontextmanager
+async def serving(agent, chat):
+    """Checks that nothing is left of any call."""
+    runtime = Runtime([agent], make_settings(), scheduler=ModelledScheduler(), chat=chat, speech=False)
+    with (
+        mock.patch("ringback.listen.listener.VoiceDetector", Detector),
+        mock.patch.object(Runtime, "_memory", mock.AsyncMock(return_value=mock.Mock(fixed_sentences=list))),
+    ):
+        async with runtime:
+            server, kit = Server(runtime), runtime.kits[agent.slug]
+            runtime.kits[agent.slug] = replace(kit, ears=Ears(server.tones, None, Hints()), memory=Memory())
+            yield server
+            await asyncio.sleep(10)
+    assert not runtime.calls
+    assert asyncio.all_tasks() == {asyncio.current_task()}
