@@ -4,7 +4,10 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager
+
+from ringback.store.database import Store
 
 SERVE = """
 from functools import partial
@@ -19,15 +22,20 @@ def serving(folder, drain_secs=0):
     (folder / "agent.yaml").write_text("{greeting: Hello., idle_secs: 0}")
     environment = os.environ | {"TWILIO_AUTH_TOKEN": "12345", "RINGBACK_DRAIN_SECS": str(drain_secs)}
     command = [sys.executable, "-c", SERVE, "serve", "--host", "127.0.0.1", "--port", "0", "--agent", "agent.yaml"]
-    with subprocess.Popen(
-        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as process:
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log) as process,
+    ):
         try:
-            printed = ""
-            while "INFO ready for calls" not in printed:
-                line = process.stdout.readline()
-                assert line, printed
-                printed += line
+            deadline = time.monotonic() + 300
+            while "INFO ready for calls" not in (printed := (folder / "log").read_text()):
+                assert process.poll() is None and time.monotonic() < deadline, printed
+                time.sleep(0.1)
             yield process, re.search(r"http://127.0.0.1:\d+", printed)[0]
         finally:
             process.kill()
+
+
+def events_of(folder, call_sid):
+    with closing(Store.open(folder / "ringback-data")) as store:
+        return store.events_of(call_sid)

@@ -9,12 +9,11 @@ import pytest
 
 from ringback.replay.clock import run_virtual
 from ringback.replay.twilio import CallRefusedError, dial
-from ringback.store.database import Store
 from ringback.transport.line import CallInfo
 from ringback.web.admission import admitted, await_twilio
 from ringback.web.drain import GOODBYE_S, drain
 from ringback.web.service import Service
-from web.process import serving
+from web.process import events_of, serving
 from web.stand_ins import FakeRuntime, make_settings
 
 
@@ -22,14 +21,6 @@ async def draining(url):
     async with httpx.AsyncClient(trust_env=False) as http, asyncio.timeout(30):
         while (await http.get(f"{url}/readyz")).status_code != 503:  # noqa: ASYNC110 - it is another process
             await asyncio.sleep(0.05)
-
-
-def events_of(folder, phone):
-    store = Store.open(folder / "ringback-data")
-    try:
-        return store.events_of(phone.call_sid)
-    finally:
-        store.close()
 
 
 def test_sigterm_refuses_new_calls_and_ends_a_live_one_with_a_goodbye_at_the_deadline(tmp_path):
@@ -50,7 +41,7 @@ def test_sigterm_refuses_new_calls_and_ends_a_live_one_with_a_goodbye_at_the_dea
         assert process.wait(60) == 0
     assert (phone.ended_by, phone.verbs) == ("agent", [("Hangup", "")])
     assert phone.sounds()[-1][0] > signalled + 2
-    events = events_of(tmp_path, phone)
+    events = events_of(tmp_path, phone.call_sid)
     assert events[-1].reason == "server_stopped"
     assert [event.heard for event in events if event.type == "receipt"][-1].endswith("Goodbye.")
 
@@ -69,7 +60,7 @@ def test_a_second_signal_stops_at_once_and_the_call_is_still_saved(tmp_path):
     with serving(tmp_path, drain_secs=600) as (process, url):
         phone = asyncio.run(main(process, url))
         process.wait(60)
-    assert (phone.ended_by, events_of(tmp_path, phone)[-1].reason) == ("agent", "line_dropped")
+    assert (phone.ended_by, events_of(tmp_path, phone.call_sid)[-1].reason) == ("agent", "line_dropped")
 
 
 @pytest.mark.parametrize(
