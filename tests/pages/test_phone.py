@@ -57,10 +57,11 @@ def hang_up(page):
 def test_a_spoken_conversation_is_held_and_then_played_in_the_inspector(server, visit, tmp_path):
     voice = PiperVoice("en_US-john-medium", Settings().cache_dir, deterministic=True)
     script = {"Are you open on Sunday?": "closed on Sunday", "Where can I park my car?": "free parking"}
+    questions = [[sound.pcm for sound in voice.speak(Phrase(question), lambda: False)] for question in script]
     pieces = []
-    for question in script:  # Chromium loops the file, so on a busy machine the caller asks again
-        spoken = [sound.pcm for sound in voice.speak(Phrase(question), lambda: False)]
-        pieces += [silence(samples(5)), *spoken, silence(samples(2))]
+    for patience in (5, 15, 40):  # on a busy machine the caller asks again, and leaves longer for the answer
+        for spoken in questions:
+            pieces += [silence(samples(5)), *spoken, silence(samples(patience - 3))]
     write_wav(wav := tmp_path / "synthetic-caller.wav", np.concatenate(pieces))
     microphone = "--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"
     page = visit(server.signed_in, *microphone, f"--use-file-for-fake-audio-capture={wav}")
@@ -79,7 +80,7 @@ def test_a_spoken_conversation_is_held_and_then_played_in_the_inspector(server, 
     page.get_by_role("link", name="Open in the inspector").click()
     expect(page.locator(".heading")).to_contain_text("Live")
     expect(page.locator(".entries [aria-current=true]")).to_contain_text("Live")
-    expect(page.locator(".wait").first).to_contain_text("recognition")
+    expect(page.locator(".wait").first).to_contain_text("pause")
     page.get_by_role("link", name="Phone").click()
     hang_up(page)
     page.get_by_role("link", name="Open in the inspector").click()
@@ -108,6 +109,22 @@ def test_typing_over_an_answer_cuts_it_short_and_hostile_text_stays_text(server,
     page.get_by_role("link", name="Open in the inspector").click()
     expect(page.locator(".conversation .caller").last).to_contain_text(HOSTILE)
     assert (page.locator("img, b").count(), page.title()) == (0, "Ringback")
+
+
+def test_words_typed_over_a_notice_are_kept_until_it_has_been_heard(server, visit):
+    page = visit(server.signed_in)
+    _, received = watch_socket(page)
+    page.get_by_label("Message").fill("Where can I park my car?")
+    page.get_by_role("log").evaluate(  # from inside the page, so that it is in time on any machine
+        """log => new MutationObserver(() => {
+          if (log.textContent.includes("recorded")) log.nextSibling.requestSubmit();
+        }).observe(log, { childList: true, subtree: true })"""
+    )
+    button(page, "Type instead").click()
+    expect(page.get_by_role("log")).to_contain_text("free parking")
+    assert events(received, "receipt")[0]["outcome"] == "completed"
+    assert not events(received, "sound_dismissed")
+    hang_up(page)
 
 
 def test_the_agent_verbosity_mode_and_keys_reach_the_call_and_cues_play_locally(server, visit):

@@ -39,6 +39,7 @@ def test_a_report_holds_every_call_with_its_audio_and_its_failed_checks(visit, t
     expect(answer.locator("s", has_text="test ride")).to_be_visible()
     expect(answer.locator("s", has_text="A full service starts")).to_have_count(0)
     expect(answer.locator(".wait")).to_contain_text("recognition")
+    expect(page.locator(".conversation .caller + .aside").first).to_contain_text("The caller interrupted")
     answer.get_by_text("Turn 2 receipt").click()
     expect(answer.locator(".receipt")).to_contain_text("faq.csv")
     page.get_by_role("slider", name="Timeline").click(position={"x": 5, "y": 130})

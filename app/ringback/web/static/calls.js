@@ -42,7 +42,7 @@ export class Calls {
 
   #showMore() {
     this.#limit = Math.min(2 * this.#limit, MOST_CALLS);
-    this.update();
+    this.update().catch(() => {});
   }
 }
 

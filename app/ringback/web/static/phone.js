@@ -44,7 +44,8 @@ export class Phone {
     autocomplete: "off",
   });
   #send = el("button.primary.square", { "aria-label": "Send" }, icon("send"));
-  #firstWords = ""; // typed before there was a call, and sent once the greeting is over
+  #firstWords = ""; // typed before there was a call or over its notice, and sent once the greeting is over
+  #inNotice = false; // the server takes no words over a notice
   #noGreeting = 0;
 
   constructor() {
@@ -157,7 +158,10 @@ export class Phone {
       this.#noGreeting = setTimeout(() => this.#say(), GREETING_MS);
     } else if (event.type === "turn_started") {
       clearTimeout(this.#noGreeting);
+    } else if (event.type === "speech_started" && event.role === "notice") {
+      this.#inNotice = true;
     } else if (event.type === "receipt") {
+      this.#inNotice = false;
       this.#say();
     } else if (event.type === "mode_changed") {
       this.#mode.value = this.#callMode = event.mode;
@@ -168,7 +172,7 @@ export class Phone {
     const hadFocus = [this.#hangUp, this.#mute, ...this.#keys].includes(document.activeElement);
     clearTimeout(this.#noGreeting);
     this.#text.value ||= this.#firstWords;
-    [this.#line, this.#began, this.#firstWords] = [null, 0, ""];
+    [this.#line, this.#began, this.#firstWords, this.#inNotice] = [null, 0, "", false];
     this.#render();
     if (hadFocus) this.#call.focus();
   }
@@ -186,7 +190,7 @@ export class Phone {
     const text = this.#text.value.trim();
     if (!text) return;
     this.#text.value = "";
-    if (this.#began) return this.#say(text);
+    if (this.#began && !this.#inNotice) return this.#say(text);
     this.#firstWords = `${this.#firstWords} ${text}`.trim();
     if (!this.#line) this.#dial(false);
   }

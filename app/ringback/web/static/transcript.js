@@ -67,8 +67,10 @@ export class Transcript {
     const time = onSeek && el("button.at", { "aria-label": label, onclick: () => onSeek(at) }, clock(at, true));
     const body = el("div.body", contents);
     const row = { at, kind, body, turn: event.turn_id, node: el(`li.${kind}`, time, el("span.speaker", who), body) };
-    this.node.append(row.node);
-    this.#rows.push(row);
+    // The caller's words are known only once they are over, so they go ahead of the asides that came meanwhile.
+    const place = 1 + this.#rows.findLastIndex((old) => kind !== "caller" || old.kind !== "aside" || old.at <= at);
+    this.node.insertBefore(row.node, this.#rows[place]?.node ?? null);
+    this.#rows.splice(place, 0, row);
     return row;
   }
 
