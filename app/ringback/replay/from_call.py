@@ -94,7 +94,7 @@ def _replayable(events: Sequence[ev.Event], agent: Agent) -> tuple[Sequence[ev.E
             case ev.SpeechStarted(role="farewell") if not (asked or prompted or event.turn_id == "t1"):
                 why = "the call was ended or transferred for no reason that the caller gave"
             case ev.SpeechStarted():
-                prompted = event.role == "idle_prompt"
+                prompted = event.role == "idle_prompt" or (prompted and event.role == "farewell")
             case ev.Receipt():
                 turn = None
         if why:

@@ -63,6 +63,8 @@ def _call_rows(events: Sequence[ev.Event]) -> Iterator[_Row]:
     for event in events:
         if isinstance(event, ev.MeetingSummary) and event is not summaries[event.start_ms]:
             continue  # a later one replaces it
+        if isinstance(event, ev.StaleChunkSkipped) and event.item_id in shown and event.item_id in spoken:
+            continue  # its own row has what went unheard
         if isinstance(event, ev.SpeechStarted):
             if event.role not in STATUS_ROLES and (receipt := waits.pop(event.turn_id, None)):
                 yield _Row(event.at_ms, "wait", _wait(receipt))
