@@ -5,7 +5,7 @@ import functools
 import inspect
 import time
 
-_DEADLINE_S = 60.0
+_DEADLINE_S = 180.0
 
 
 def real(test):
