@@ -122,6 +122,13 @@ def test_the_backend_for_gpus_hears_the_same_words(monkeypatch):
     assert (plain(heard.text), heard.garbled, heard.finality > FINAL) == (plain(SENTENCE), False, True)
 
 
+def test_a_batch_on_that_backend_gives_each_clip_its_own_words(monkeypatch):
+    monkeypatch.setattr(whisper, "CudaWhisper", lambda folder: CudaWhisper(folder, "cpu"))
+    clips = [(spoken(text), Hints(), lambda text=text: text == "No.") for text in ("Thank you.", "No.", SENTENCE)]
+    heard = WhisperTranscriber("openai/whisper-tiny", CACHE, "cuda").transcribe_many(clips)
+    assert [plain(each.text) for each in heard] == ["thank you", "", plain(SENTENCE)]
+
+
 def test_a_gpu_that_fails_stops_start_up_only_if_it_was_asked_for(monkeypatch):
     def broken(_):
         raise RuntimeError("libcublas.so.12 is not found")
