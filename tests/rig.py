@@ -208,7 +208,8 @@ class Caller:
 @asynccontextmanager
 async def call(
     answering=None, chat=None, *, memory=None, voice=None, fallback=None, careful=None, latencies=None, line=None,
-    verbosity="brief", greeted=True, debug=False, info=None, resume=None, audio=None, when=MONDAY, earlier=(), **kit_fields,
+    verbosity="brief", greeted=True, debug=False, info=None, resume=None, audio=None, when=MONDAY, earlier=(),
+    **kit_fields,
 ):  # fmt: skip
     """Every call's events, after any `earlier` ones, are checked against the rules when it ends."""
     answering, tones, events = answering or agent(), Tones(), []

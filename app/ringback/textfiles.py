@@ -65,9 +65,9 @@ class _TextLoader(yaml.BaseLoader):
     """An escape can spell what is not text, and would fail only later: in a path, a database or a voice."""
 
     def scan_flow_scalar(self, style: str) -> yaml.ScalarToken:
-        start = self.get_mark()  # type: ignore[no-untyped-call]
+        start = self.get_mark()
         with suppress(ValueError, OverflowError):
-            token: yaml.ScalarToken = super().scan_flow_scalar(style)  # type: ignore[no-untyped-call]
+            token: yaml.ScalarToken = super().scan_flow_scalar(style)
             token.value = token.value.encode("utf-16", "surrogatepass").decode("utf-16")  # JSON writes emoji as pairs
             if "\0" not in token.value:
                 return token
@@ -79,8 +79,8 @@ class _CountingLoader(_TextLoader):
 
     _nodes = 0
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
-        self._nodes += isinstance(index, int | yaml.Node)  # a key has no index
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        self._nodes += index is not None  # a key has no index
         if self._nodes > MOST_VALUES:
             raise _TooLargeError
         return super().compose_node(parent, index)

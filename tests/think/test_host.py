@@ -25,7 +25,9 @@ async def test_a_server_that_stops_says_goodbye_and_keeps_the_dictation():
     assert caller.of("dictation")[0].text == "Buy milk."
 
 
-@pytest.mark.parametrize(("given", "own", "left"), [("Ring us.", "No.", "Ring us."), ("", "Bye.", "Bye."), ("", "", "")])
+@pytest.mark.parametrize(
+    ("given", "own", "left"), [("Ring us.", "No.", "Ring us."), ("", "Bye.", "Bye."), ("", "", "")]
+)
 @virtual
 async def test_a_machine_gets_the_voicemail_and_no_greeting(given, own, left):
     info = CallInfo("CA1", outbound=Outbound(voicemail=given, answered_by="machine"))
@@ -61,7 +63,10 @@ async def test_a_recording_starts_after_its_notice_and_has_only_what_was_heard()
         await caller.hears(1)
         await caller.ask("stop")
     notice = caller.of("receipt")[0].spoken[0]
-    assert (notice.heard, chunks[0].start / RATE) == ("This call is being recorded.", pytest.approx(notice.ended_ms / 1000, abs=0.1))
+    assert (notice.heard, chunks[0].start / RATE) == (
+        "This call is being recorded.",
+        pytest.approx(notice.ended_ms / 1000, abs=0.1),
+    )
     ours = ulaw.decode(b"".join(chunk.agent for chunk in chunks))
     assert rms(ours) == pytest.approx(rms(caller.phone.ear[chunks[0].start :][: len(ours)]), rel=0.05)
     assert rms(ulaw.decode(b"".join(chunk.caller for chunk in chunks))) > 0.01
@@ -76,7 +81,13 @@ async def test_a_browser_plays_the_cues_itself():
 
 @pytest.mark.parametrize(
     ("number", "texted"),
-    [("+14155550132", True), ("+18765550132", False), ("+19005550132", False), ("+447400123456", False), ("anonymous", False)],
+    [
+        ("+14155550132", True),
+        ("+18765550132", False),
+        ("+19005550132", False),
+        ("+447400123456", False),
+        ("anonymous", False),
+    ],
 )
 @virtual
 async def test_a_text_goes_only_to_the_caller_and_only_in_an_allowed_country(number, texted):
