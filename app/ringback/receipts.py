@@ -11,7 +11,7 @@ from ringback.speak.qra import variant_of
 from ringback.turn import Turn
 
 # Stages overlap under speculation. Each is charged only for the time by which it outlasted those before it.
-STAGES = ("pause", "recognition", "memory", "model", "voice", "recheck", "end_of_turn", "playout")
+STAGES = ("pause", "recognition", "memory", "model", "tools", "voice", "recheck", "end_of_turn", "playout")
 
 
 def receipt(turn: Turn, outcome: Literal["completed", "interrupted", "failed", "hung_up"]) -> Receipt:

@@ -55,6 +55,16 @@ async def test_reads_run_together_and_a_write_runs_alone():
 
 
 @virtual
+async def test_the_wait_for_a_tool_is_not_charged_to_the_voice():
+    answering, _ = shop(seconds=1.5)
+    async with call(answering, Model(tool_then([use("book", day="c")]))) as caller:
+        await caller.type("go")
+    stages = caller.last.stages_ms
+    assert stages["tools"] >= 1500
+    assert stages["voice"] < 300
+
+
+@virtual
 async def test_a_guess_never_runs_a_tool():
     answering, log = shop()
     model = Model(lambda messages: use("book", day="x") if messages[-1]["content"].endswith("the") else "Fine.")

@@ -40,7 +40,8 @@ class StreamedAnswer:
 
     def _add(self, chunks: list[Chunk], *, ended: bool) -> None:
         if chunks:
-            self._turn.reached("model")
+            if not self._turn.uses:  # after them, the wait is the tools'
+                self._turn.reached("model")
             script, position = self._coordinator.script, len(self.items)
             items = script.items(chunks, "answer", self._turn.policy, position=position, ended=ended)
             self.items += items

@@ -72,6 +72,8 @@ class Coordinator:
 
     def add(self, turn: Turn, items: Sequence[SpeechItem]) -> None:
         """They stay `held` until the turn is open and their audio has begun to arrive."""
+        if turn.uses and "voice" not in turn.times and not all(item.is_status for item in items):
+            turn.reached("tools")
         for item in items:
             turn.record.append(item)
             self._submit(turn, item)

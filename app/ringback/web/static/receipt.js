@@ -3,7 +3,7 @@
 import { badge, capital, el, folded, span, words } from "./dom.js";
 import { turnName } from "./tracks.js";
 
-const STAGES = ["pause", "recognition", "memory", "model", "voice", "recheck", "end_of_turn", "playout"];
+const STAGES = ["pause", "recognition", "memory", "model", "voice", "recheck", "end_of_turn", "playout", "tools"];
 const FULL_BAR_MS = 1500; // bars share a scale up to here, so that turns can be compared at a glance
 const TONES = { interrupted: "warn", failed: "bad" };
 
