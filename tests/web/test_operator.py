@@ -1,5 +1,8 @@
+import asyncio
+import threading
 from types import SimpleNamespace
 
+import httpx
 import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
@@ -9,6 +12,7 @@ from ringback.errors import RingbackError
 from ringback.server import build_app
 from ringback.web import operator
 from ringback.web.service import Service
+from waiting import real
 from web.stand_ins import OPERATOR, FakeRuntime, make_settings
 from web.test_mcp_tools import FakeCall, runtime_with
 
@@ -83,3 +87,19 @@ def test_a_call_is_exported_in_the_format_asked_for():
     assert (captions.headers["content-type"], captions.text[:6]) == ("text/vtt; charset=utf-8", "WEBVTT")
     asked = ("CA1/export?format=pdf", "CA2/export", "lost/export", "lost/events")
     assert [client.get(f"/api/calls/{path}").status_code for path in asked] == [400, 404, 503, 503]
+
+
+@real
+async def test_reads_of_a_hung_database_give_up_and_leave_calls_the_threads_that_look_up_hosts(monkeypatch):
+    monkeypatch.setattr("ringback.store.link.READ_DEADLINE_S", 0.2)
+    mended = threading.Event()
+    hung = SimpleNamespace(recent=lambda _: mended.wait(), events_of=lambda _: mended.wait())
+    app = Starlette(routes=operator.install(Service(FakeRuntime(), store=hung), make_settings()))
+    paths = ("calls", "calls/CA1/events", "calls/CA1/export") * 33  # of each, more than the loop has threads
+    try:
+        async with asyncio.timeout(30), httpx.AsyncClient(transport=httpx.ASGITransport(app), headers=OPERATOR) as http:
+            answers = await asyncio.gather(*(http.get(f"http://test/api/{path}") for path in paths))
+            assert await asyncio.get_running_loop().getaddrinfo("127.0.0.1", 80)
+    finally:
+        mended.set()
+    assert {answer.status_code for answer in answers} == {503}

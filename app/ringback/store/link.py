@@ -1,4 +1,4 @@
-"""The store as the event loop may use it while a caller waits: briefly, or not at all."""
+"""The store as the event loop may use it. While a caller waits, that is briefly or not at all."""
 
 import asyncio
 from collections.abc import Callable
@@ -14,7 +14,20 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 DEADLINE_S = 1.0  # a hundred times what these requests take, and still a short wait for a greeting
+READ_DEADLINE_S = 20.0  # longer than PostgreSQL's own, whose error says more
 _THREADS = 4
+
+# The loop's own threads look up host names, so a hang that used them up would cut calls off from their chat model.
+_readers = ThreadPoolExecutor(_THREADS, "store-read")
+
+
+async def read_store(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For a read that no caller waits for, and that may be long. Raises `RingbackError`."""
+    try:
+        async with asyncio.timeout(READ_DEADLINE_S):
+            return await asyncio.wrap_future(_readers.submit(job, *args, **kwargs))
+    except TimeoutError:
+        raise RingbackError(f"the database did not answer in {READ_DEADLINE_S:g} s") from None
 
 
 class Link:

@@ -20,6 +20,7 @@ from ringback.results.formats import MEDIA_TYPES, Format
 from ringback.results.receiver import Receiver
 from ringback.results.webhook import Webhook
 from ringback.settings import Settings, Verbosity
+from ringback.store.link import read_store
 from ringback.think.tools.tool import ToolError
 from ringback.web.guard import error_response, operator_only, while_connected
 from ringback.web.incoming import read_body
@@ -66,12 +67,12 @@ class Operator:
         limit = request.query_params.get("limit", "50")
         if not (limit.isdecimal() and len(limit) <= len(str(MOST_CALLS)) and 1 <= int(limit) <= MOST_CALLS):
             return error_response(400, f"limit should be a number from 1 to {MOST_CALLS}.")
-        return await asyncio.to_thread(lambda: _listing("calls", store.recent(int(limit))))
+        return await read_store(lambda: _listing("calls", store.recent(int(limit))))
 
     async def _events(self, request: Request) -> Response:
         if not (store := self._service.store):
             return error_response(503, _NO_STORE)
-        events = await asyncio.to_thread(store.events_of, request.path_params["call_id"])
+        events = await read_store(store.events_of, request.path_params["call_id"])
         return (
             await asyncio.to_thread(_listing, "events", events)
             if events
@@ -85,7 +86,7 @@ class Operator:
             form = Format(request.query_params.get("format", Format.result))
         except ValueError:
             return error_response(400, f"format should be one of {', '.join(Format)}.")
-        if not (events := await asyncio.to_thread(store.events_of, request.path_params["call_id"])):
+        if not (events := await read_store(store.events_of, request.path_params["call_id"])):
             return error_response(404, "There is no such call.")
         text = await asyncio.to_thread(export, events, form)
         return Response(text, media_type=MEDIA_TYPES[form], headers={"X-Content-Type-Options": "nosniff"})
