@@ -122,6 +122,12 @@ class Settings(BaseSettings):
             raise ValueError(f"{url!r} should look like https://example.com, with no query")
         return url.strip().rstrip("/")
 
+    @field_validator("database_url")
+    @classmethod
+    def _unless_off(cls, url: SecretStr | None) -> SecretStr | None:
+        """An app that Ringback is mounted in may have a DATABASE_URL of its own."""
+        return None if url and url.get_secret_value().lower() == "off" else url
+
     @classmethod
     def load(cls, **overrides: Any) -> Self:
         try:

@@ -8,14 +8,18 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
+from ringback.errors import RingbackError
 from ringback.events import MessageTaken
 from ringback.recording import AudioChunk
+from ringback.settings import Settings
+from ringback.store.connect import postgres_engine
 from ringback.store.database import FILE_NAME, Store
 from ringback.store.jsonl import append_log
+from ringback.store.migrate import version_table
 from ringback.store.schema import metadata
 from ringback.store.servers import Presence
 from ringback.store.speakers import Note, Person, Speakers
-from web.stand_ins import call_events
+from web.stand_ins import call_events, make_settings
 
 # Each says when it is ready, and both go on together. A migration takes long enough for them to meet.
 OPENER = """
@@ -40,7 +44,28 @@ def released(tmp_path):
 
 def test_the_migrations_build_the_tables_of_the_schema(any_store):
     with any_store.transaction() as db:
-        assert compare_metadata(MigrationContext.configure(db), metadata) == []
+        context = MigrationContext.configure(db, opts={"version_table": version_table(db)})
+        assert compare_metadata(context, metadata) == []
+
+
+@pytest.mark.parametrize("revision", ["0002", "ae1027a6acf"])
+def test_another_apps_migrations_in_the_same_database_are_left_alone(postgres_url, revision):
+    theirs = postgres_engine(postgres_url)
+    with theirs.begin() as db:
+        db.exec_driver_sql(f"CREATE TABLE alembic_version AS SELECT '{revision}' AS version_num")
+    theirs.dispose()
+    with closing(Store.of(make_settings(database_url=postgres_url))) as store, store.transaction() as db:
+        assert store.recent(1) == []
+        assert db.exec_driver_sql("SELECT * FROM alembic_version").all() == [(revision,)]
+
+
+def test_another_apps_database_url_can_be_ignored(tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "mysql://db.invalid/theirs")
+    with pytest.raises(RingbackError, match="RINGBACK_DATABASE_URL=off"):
+        Store.of(Settings(_env_file=None, data_dir=tmp_path))
+    monkeypatch.setenv("RINGBACK_DATABASE_URL", "off")
+    with closing(Store.of(Settings(_env_file=None, data_dir=tmp_path))) as store:
+        assert not store.networked
 
 
 def test_a_database_of_the_second_schema_opens_whole_and_gains_recordings(released, tmp_path):

@@ -12,7 +12,10 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ringback.errors import RingbackError
 
-_URL_FORM = "DATABASE_URL should look like postgresql://user:password@host/name, with any @ in the password as %40"
+_IGNORE = "If it is another program's, set RINGBACK_DATABASE_URL=off"
+_URL_FORM = (
+    f"DATABASE_URL should look like postgresql://user:password@host/name, with any @ in the password as %40. {_IGNORE}"
+)
 _BUSY_S = 5.0  # as long as SQLite waits for its other locks
 
 
@@ -35,7 +38,7 @@ def postgres_engine(address: str) -> Engine:
         from ringback.store.postgres import open_engine
     except ImportError:
         raise RingbackError(
-            "DATABASE_URL needs the postgres extra: run pip install '.[postgres]' in Ringback's folder, or unset it"
+            f"DATABASE_URL needs the postgres extra: run pip install '.[postgres]' in Ringback's folder. {_IGNORE}"
         ) from None
     return open_engine(url.set(drivername="postgresql+psycopg"))
 

@@ -15,13 +15,20 @@ from ringback.store.connect import name_of, take_lock
 _one_at_a_time = threading.Lock()  # Alembic keeps the running migration in module globals
 
 
+def version_table(connection: Connection) -> str:
+    """DATABASE_URL may be shared with an app that Ringback is mounted in, whose own Alembic has the usual name."""
+    return "alembic_version" if connection.dialect.name == "sqlite" else "ringback_version"
+
+
 def migrate(engine: Engine) -> None:
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     scripts = ScriptDirectory.from_config(config)
 
     def is_current(connection: Connection) -> bool:
-        found = MigrationContext.configure(connection).get_current_revision()
+        found = MigrationContext.configure(
+            connection, opts={"version_table": version_table(connection)}
+        ).get_current_revision()
         if found and found not in {script.revision for script in scripts.walk_revisions()}:
             raise RingbackError(
                 f"{name_of(engine)} was written by a newer Ringback (schema {found}). "

@@ -2,6 +2,9 @@
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"])
+from ringback.store.migrate import version_table
+
+connection = context.config.attributes["connection"]
+context.configure(connection=connection, version_table=version_table(connection))
 with context.begin_transaction():
     context.run_migrations()
