@@ -40,6 +40,8 @@ from ringback.replay.scripted_chat import ScriptedChat
             "Ask Acme for the Acme bill or the Bond Street one.",
         ),
         ("Um. | Uh.", ""),
+        ("Yes, I can. | Bob can't.", "Yes, I can. Bob can't."),
+        ("W-we want the st-steel one.", "We want the steel one."),
     ],
 )
 def test_rules_write_what_was_meant(said, written):
@@ -66,6 +68,9 @@ def test_rules_write_what_was_meant(said, written):
         "Ask Dr. Lee at 3 p.m. about the $1,250.50 iPhone, e.g. by e-mail.",
         "Write to amy@example.com",
         "I wonder... Perhaps not.",
+        "Our C-corp ships the R-rated film and the S-shaped pipe on D-Day.",
+        "That is a good question, Mark.",
+        "Tell Ah Meng and Er Li.",
     ],
 )
 def test_words_that_only_look_like_commands_or_slips_stay(text):

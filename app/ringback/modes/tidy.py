@@ -37,7 +37,7 @@ _OPENERS = word_set(
 )
 _CONTINUES = word_set("which than whereas")
 _LINKS = word_set("and but or to of with for in on at by from about because that until before after")  # in lower case
-_EMBEDS = word_set("as if than how what where when which who why")  # "as soon as you can" is whole
+_EMBEDS = word_set("as if than how what where when which who why yes no")  # "as soon as you can" is whole
 _REPORTING = word_set("think believe hope confirm mention note ensure sure")
 _VERB_NEXT = word_set("will would could should can i we they i'll we'll i'd please very")
 _BEFORE_INFINITIVE = word_set("like want wanted need have going able writing happy hope plan try order forward")
@@ -102,7 +102,7 @@ def _without_fillers(words: Sequence[_Word]) -> list[_Word]:
         aside = word.key == "know" and word.mark == "," and len(kept) > 1 and kept[-1].key == "you"
         if aside and kept[-2].mark and not kept[-1].mark:
             kept.pop()
-        elif not _FILLER.fullmatch(word.text):
+        elif not _FILLER.fullmatch(word.text) or (kept and _is_name(kept[-1], word)):
             kept.append(word)
             continue
         if kept and not (last := kept[-1]).stops:
@@ -114,13 +114,19 @@ def _without_fillers(words: Sequence[_Word]) -> list[_Word]:
     return kept
 
 
+def _is_name(previous: _Word, word: _Word) -> bool:
+    """Only a name has a capital in the middle of a sentence: "tell Ah Meng"."""
+    return word.text.istitle() and not (previous.mark or previous.paused or word.mark or word.paused)
+
+
 def _punctuated(words: Sequence[_Word]) -> list[_Word]:
     """Spoken punctuation becomes marks, in place of the recogniser's own."""
     speaks_marks = any(word.key == "comma" for word in words) or sum(word.key == "period" for word in words) > 2
     kept: list[_Word] = []
     at = 0
     while at < len(words):
-        length = 2 if " ".join(word.key for word in words[at : at + 2]) in _MARKS and at + 1 < len(words) else 1
+        joined = at + 1 < len(words) and (words[at].paused or words[at].mark != ",")  # not "a good question, Mark"
+        length = 2 if joined and " ".join(word.key for word in words[at : at + 2]) in _MARKS else 1
         name, last = " ".join(word.key for word in words[at : at + length]), words[at + length - 1]
         following = words[at + length] if at + length < len(words) else None
         if name in _MARKS and _is_command(name, kept[-3:], last, following, speaks_marks):
@@ -226,8 +232,9 @@ def _kind(word: _Word) -> str:
 def _without_stutters(words: Sequence[_Word]) -> list[_Word]:
     kept: list[_Word] = []
     for word in words:
-        if (broken := re.fullmatch(r"(?:([^\W\daeiou]{1,2}|i)-)+(\1.*)", word.key)) and word.key != "t-test":
-            word.text = word.text[broken.start(2) :] if len(broken[2]) > 1 or broken[2] == "i" else word.text
+        broken = re.fullmatch(r"(?:([^\W\daeiou]{1,2}|i)-)+(\1.*)", word.key)
+        if broken and (broken[2] in _COMMON | _OPENERS or len(broken[2]) > len(broken[1]) > 1):  # not "C-corp"
+            word.text = word.text[broken.start(2) :]
         if kept and len(kept[-1].text) > 1 and kept[-1].text[-1] == "-" and word.key.startswith(kept[-1].key[:-1]):
             kept.pop()
         kept.append(word)
