@@ -285,3 +285,62 @@ async def test_a_bad_command_is_told_its_cause(name, arguments, cause):
     async with call() as caller:
         with pytest.raises(ToolError, match=cause):
             await caller.call.command(name, arguments)
+
+
+@virtual
+async def test_a_meeting_goes_on_past_an_offer_of_anything_else():
+    async with assistant(Model("You're welcome. Is there anything else I can help with?"), mode="meeting") as caller:
+        await caller.ask("Thanks, Sam.")
+        await caller.ask("No.")
+    assert (caller.turns, texts(caller, "meeting_block")) == (["Thanks."], ["No."])
+
+
+@virtual
+async def test_talk_that_is_taken_for_an_answer_to_the_agent_is_in_the_block_too():
+    async with assistant(Model("Which one?"), mode="meeting") as caller:
+        await caller.ask("Sam, how is it?")
+        await caller.ask(MONEY[0])
+    assert (caller.turns[-1], texts(caller, "meeting_block")) == (MONEY[0], [MONEY[0]])
+
+
+@pytest.mark.parametrize(
+    ("said", "kept", "mode"),
+    [
+        ("We ship on Friday. End the meeting.", "We ship on Friday.", "conversation"),
+        ("What shall we do? End the meeting.", "What shall we do? End the meeting.", "meeting"),
+        ("At five we need to. End the meeting.", "At five we need to. End the meeting.", "meeting"),
+    ],
+)
+@virtual
+async def test_a_meeting_can_be_ended_in_the_same_breath_as_its_last_talk(said, kept, mode):
+    async with assistant(mode="meeting") as caller:
+        await caller.ask(said)
+    assert (texts(caller, "meeting_block"), switches(caller)[-1][0]) == ([kept], mode)
+
+
+@virtual
+async def test_a_request_with_a_pause_in_it_starts_where_its_first_words_did():
+    async with assistant(Model("Fine."), mode="meeting") as caller:
+        await talk(caller, "Sam, how is the", "roof?", pause=0.8)
+        await caller.answered()
+    assert (caller.turns, caller.of("turn_started")[-1].start_ms) == (
+        ["how is the roof?"],
+        caller.of("segment")[0].start_ms,
+    )
+
+
+@virtual
+async def test_a_chat_model_is_told_when_it_has_only_the_start_of_a_dictation():
+    chat = Model("Sent.")
+    async with assistant(chat, mode="dictation") as caller:
+        for text in ("Buy milk. " * 300, "Buy eggs. " * 400, "End dictation. Send it now."):
+            await caller.type(text)
+    assert chat.requests[-1][-1]["content"].endswith("too long to show here.] Send it now.")
+
+
+@virtual
+async def test_what_the_agent_is_asked_to_note_reaches_the_minutes():
+    async with assistant(mode="meeting") as caller:
+        await caller.ask("Sam, note that Bob will send the report.")
+        assert caller.last.heard == "Noted."
+    assert caller.of("meeting_summary")[-1].actions == ("note that Bob will send the report.",)

@@ -26,6 +26,10 @@ class ByVoice:
         if orchestrator.route.taking_message:
             return False
         alone = not (orchestrator.chat or orchestrator.outside)
+        if alone and modes.mode == "meeting" and commands.wants_it_noted(text):
+            turn.reply = Reply("small_talk", "Noted.")  # the meeting has put it in the open block
+            orchestrator.coordinator.say(turn, turn.reply.text, "answer")
+            return True
         mode, plain = self._accepted(text) or commands.mode_request(text) or (None, False)
         if mode in orchestrator.agent.modes and (alone or (plain and modes.long_form)):
             if mode == "conversation" and not (plain and modes.long_form):

@@ -119,6 +119,10 @@ _MINUTES: dict[Part, re.Pattern[str]] = {
         rf"|what (?:do (?:we|you|i) have|have (?:we|you|i) got)|read (?:that|it) back){_SO_FAR}"
     ),
 }
+_TO_NOTE = _command(
+    r"(?:(?:note|minute|record|write|jot)(?: down)? that|(?:make|take|add) a note(?: that| to)?"
+    r"|(?:add|note|record) (?:an? |the )?(?:action(?: item| point)?|decision)|(?:for|add to|put in) the minutes) .+"
+)
 _NO_LISTENING = _command(
     r"(?:(?:stop|pause|quit) (?:listening|transcribing)|(?:dont|do not) listen|mute yourself|cover your ears"
     r"|(?:(?:go|going|(?:take|keep) (?:this|us)|this(?: next)?(?: part| bit)? is|(?:were|we are)(?: going)?) )?"
@@ -167,9 +171,24 @@ def is_bare_exit(text: str) -> bool:
     return len(text) <= LONGEST_COMMAND and bool(_BARE_EXIT.fullmatch(plain(text)))
 
 
+def split_at_exit(text: str) -> str | None:
+    """The talk before a last sentence that ends the meeting. After a question, that may be only a suggestion."""
+    if is_bare_exit(text):
+        return ""
+    *talk, last = whole_sentences(text, LONGEST_COMMAND) or [""]
+    if not talk or not is_bare_exit(last) or "?" in talk[-1][-1] + last or plain(last).startswith("and meeting"):
+        return None
+    return " ".join(talk)
+
+
 def minutes_request(text: str) -> Part | None:
     parts = {part for words in _readings(text) for part, pattern in _MINUTES.items() if pattern.fullmatch(words)}
     return "all" if len(parts) > 1 else next(iter(parts), None)
+
+
+def wants_it_noted(text: str) -> bool:
+    """Whether a request to the agent is itself meant for the minutes."""
+    return bool(_TO_NOTE.fullmatch(plain(text[:LONGEST_COMMAND])))
 
 
 def wants_no_listening(text: str) -> bool:

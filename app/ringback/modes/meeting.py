@@ -32,6 +32,7 @@ class Meeting:
         self._heard_at = now
         self._request: Speech | None = None  # that may go on
         self._attentive_until = 0.0
+        self._called = False  # the last request was the name alone
 
     @property
     def buffer(self) -> str:
@@ -39,16 +40,19 @@ class Meeting:
 
     def add(self, speech: Speech) -> list[Output]:
         self._heard_at = max(self._heard_at, speech.end)
-        if commands.is_bare_exit(speech.text):
-            return [Leave("caller")]
-        if found := addressed(speech.text, self._keywords):
+        start, found = speech.start, addressed(speech.text, self._keywords)
+        if not found and (last_talk := commands.split_at_exit(speech.text)) is not None:
+            return [*(self._keep(replace(speech, text=last_talk)) if last_talk else []), Leave("caller")]
+        if found:
             talk, request = found
-        elif self._request or speech.start < self._attentive_until:
-            talk, request = "", f"{self._request.text.rstrip('.…') if self._request else ''} {speech.text}".strip()
+        elif self._request:
+            talk, request, start = "", f"{self._request.text.rstrip('.…')} {speech.text}".strip(), self._request.start
+        elif speech.start < self._attentive_until:  # nobody need answer the agent, so this may be the meeting going on
+            talk, request = "" if self._called else speech.text, speech.text
         else:
             return self._keep(speech)
         kept = self._keep(replace(speech, text=talk)) if talk else []
-        self._request, self._attentive_until = replace(speech, text=request), 0
+        self._request, self._attentive_until = replace(speech, text=request, start=start), 0
         if not request or (speech.source == "speech" and pause_needed(request, Floor(), 0) >= UNFINISHED_S):
             return kept
         return [*kept, *self._ask()]
@@ -87,7 +91,11 @@ class Meeting:
 
     def _ask(self) -> list[Output]:
         request, self._request = self._request, None
-        return [Ask(request)] if request and request.text else ["attention"]
+        self._called = not (request and request.text)
+        if not (request and request.text):
+            return ["attention"]
+        noted = commands.wants_it_noted(request.text) and not self.buffer.endswith(request.text)
+        return [*(self._keep(request) if noted else []), Ask(request)]
 
     def _keep(self, speech: Speech) -> list[Output]:
         self._said.append(speech)

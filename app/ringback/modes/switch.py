@@ -25,6 +25,7 @@ CATCH_UP_S = 10.0  # for the recogniser, before a switch or a flush
 WRITE_UP_S = 60.0  # after a hang-up: for the recogniser, and again for the summary
 MOVED_ON_S = 4.0  # talk that begins this long after a question means that nobody is waiting for its answer
 MOST_ERRANDS = 64
+_CUT = " [The rest is saved, but is too long to show here.]"  # or a model would send on half a letter as the whole
 _ENTERED: dict[Mode, Kind] = {
     "conversation": "conversation_mode", "meeting": "meeting_mode", "dictation": "dictation_mode",
 }  # fmt: skip
@@ -112,8 +113,7 @@ class Modes:
             self._turns.release()
         self._was_busy = busy
         if isinstance(self.segmenter, Meeting) and ((turn and self._turns.speaking_since) or not self.listening):
-            asked = turn is not None and (turn is self._attending or turn.items[-1].text.endswith("?"))
-            self.segmenter.agent_spoke(now, asked=asked and turn is not None and turn.items[-1].role != "greeting")
+            self.segmenter.agent_spoke(now, asked=turn is not None and (turn is self._attending or _asks(turn)))
         self._act(self.segmenter.tick(now, talking=busy))
 
     async def catch_up(self, seconds: float = CATCH_UP_S) -> None:
@@ -207,7 +207,7 @@ class Modes:
                 case Draft(parts, request):
                     self.secretary.draft(output)
                     fit = sum(length <= LONGEST_TURN for length in itertools.accumulate(map(len, parts)))
-                    text = polish.by_rule(parts[:fit], request, self._agent.language)
+                    text = polish.by_rule(parts[:fit], request, self._agent.language) + _CUT * (fit < len(parts))
                     self._orchestrator.history.add(
                         Turn(self._journal, "typed", LABELS["dictation"] + text, doubtful=True)
                     )
@@ -250,3 +250,11 @@ class Modes:
     def _forget(self) -> None:
         """What one person dictated is not for whoever has the phone next."""
         self.secretary.delivered.clear()
+
+
+def _asks(turn: Turn) -> bool:
+    """Whether it wants an answer. A meeting goes on past "Anything else?", where a stray "No" would end the call."""
+    return any(
+        item.text.endswith("?") and item.role != "greeting" and "anything else" not in item.text.lower()
+        for item in turn.items[-1:]
+    )
