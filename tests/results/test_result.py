@@ -74,6 +74,23 @@ def test_a_question_in_a_meeting_appears_once_and_as_conversation():
     assert len(result.blocks) == 1
 
 
+def test_a_question_with_a_pause_in_it_is_no_topic():
+    asked = [segment("Sam, what is the", 30), segment("time?", 31), *turn(3, "what is the time?", "Ten.")]
+    result = result_of(stamped(*MEETING[:4], *asked, ENDED))
+    assert (result.blocks, {line.mode for line in result.transcript}) == ((), {"conversation"})
+
+
+def test_the_words_that_ended_a_meeting_are_no_topic_while_the_call_goes_on():
+    left = ev.ModeChanged(mode="conversation", previous="meeting", by="caller")
+    result = result_of(stamped(*MEETING[:6], MEETING[7], segment("End the meeting.", 40), left))
+    assert [block.finished for block in result.blocks] == [True]
+
+
+def test_talk_that_follows_a_dictation_within_a_meeting_appears_once():
+    both = [segment("Buy milk. End dictation. The roof leaks.", 5, "dictation"), segment("The roof leaks.", 5)]
+    assert [text for _, text in said(result_of(stamped(*both)))] == ["Buy milk. End dictation.", "The roof leaks."]
+
+
 def test_the_last_ending_counts():
     stages = [[STARTED, *TRANSFER], [STARTED, *TRANSFER, BUSY], [STARTED, *TRANSFER, BUSY, ENDED]]
     results = [result_of(stamped(*events)) for events in stages]

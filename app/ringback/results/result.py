@@ -83,7 +83,7 @@ def result_of(events: Sequence[ev.Event]) -> CallResult:
     dictations = [Dictation(**dictation.model_dump()) for dictation in only(events, ev.Dictated)]
     lines, last_mode = lines_of(events), [change.mode for change in only(events, ev.ModeChanged)][-1:]
     if reason in _CRASHED or last_mode in ([], ["meeting"]):
-        blocks += _unfinished(lines, "meeting", blocks)
+        blocks += _unfinished(_callers(_of_open_meeting(events)), "meeting", blocks)
     if reason in _CRASHED or last_mode in ([], ["dictation"]):
         for left in _unfinished(lines, "dictation", dictations):
             dictations.append(Dictation(**left.model_dump(), raw=left.text, polished_by=None))
@@ -137,12 +137,19 @@ def _callers(events: Sequence[ev.Event]) -> list[Line]:
             case ev.Receipt() if event.caller_text:
                 carried = event.caller_text if event.outcome == "interrupted" and not event.history else ""
             case ev.Segment():
+                if lines and lines[-1].mode == "dictation" != event.mode and lines[-1].end_ms == event.end_ms:
+                    dictated = lines[-1].text.removesuffix(event.text).strip()  # what follows an end phrase comes again
+                    lines[-1] = lines[-1].model_copy(update={"text": dictated})
                 lines.append(Line(speaker="caller", **event.model_dump()))
             case ev.SoundDismissed(verdict="hung_up"):
                 lines.append(Line(speaker="caller", text=event.text, start_ms=event.at_ms, end_ms=event.at_ms))
             case ev.TurnStarted() if event.source != "agent" and event.text:
-                if lines and lines[-1].mode != "conversation" and repeats(event, lines[-1].text, lines[-1].end_ms):
-                    lines[-1] = lines[-1].model_copy(update={"mode": "conversation"})
+                last = lines[-1] if lines and lines[-1].start_ms <= event.at_ms else None
+                if last and last.mode != "conversation" and repeats(event, last.text, last.end_ms):
+                    first = len(lines) - 1  # a request with a pause in it is several segments
+                    while first and event.start_ms and lines[first - 1].start_ms >= event.start_ms:
+                        first -= 1
+                    lines[first:] = [line.model_copy(update={"mode": "conversation"}) for line in lines[first:]]
                     continue
                 start, text = event.start_ms or event.at_ms, event.text.removeprefix(f"{carried} ")
                 lines.append(Line(speaker="caller", text=text, start_ms=start, end_ms=event.end_ms or start))
@@ -163,6 +170,15 @@ def _joined(lines: Sequence[Line]) -> Iterator[Line]:
             yield from run
         else:
             yield run[-1].model_copy(update={"text": " ".join(line.text for line in run), "start_ms": run[0].start_ms})
+
+
+def _of_open_meeting(events: Sequence[ev.Event]) -> Sequence[ev.Event]:
+    """A meeting's ending delivers all its talk, so an earlier segment that is in no block was a command."""
+    for at in reversed(range(len(events))):
+        match events[at]:
+            case ev.ModeChanged(previous="meeting") | ev.MeetingBlock(reason="ended"):
+                return events[at:]
+    return events
 
 
 def _unfinished(lines: Sequence[Line], mode: ev.Mode, finished: Sequence[Block]) -> list[Block]:
