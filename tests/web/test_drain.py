@@ -3,16 +3,21 @@
 import asyncio
 import signal
 from contextlib import suppress
+from unittest import mock
 
 import httpx
 import pytest
 
+from rig import agent, virtual
+from ringback.engines.protocols import EngineError
+from ringback.engines.timed_voice import TimedVoice
 from ringback.replay.clock import run_virtual
 from ringback.replay.twilio import CallRefusedError, dial
 from ringback.transport.line import CallInfo
 from ringback.web.admission import admitted, await_twilio
 from ringback.web.drain import GOODBYE_S, drain
 from ringback.web.service import Service
+from web import whole
 from web.process import events_of, serving
 from web.stand_ins import FakeRuntime, make_settings
 
@@ -78,3 +83,12 @@ def test_a_drain_lasts_until_no_call_is_live_or_ringing_and_never_past_its_deadl
         return asyncio.get_running_loop().time()
 
     assert run_virtual(main()) == pytest.approx(takes, abs=0.3)
+
+
+@virtual
+async def test_the_goodbye_that_every_call_says_at_once_needs_no_voice():
+    async with whole.serving(agent(), None) as server, server.dial() as phone:
+        await phone.wait(3)
+        with mock.patch.object(TimedVoice, "speak", side_effect=EngineError("it is overloaded")):
+            await drain(Service(server.runtime, ready=True), 0)
+    assert server.of("receipt")[-1].heard == "I'm sorry, I have to end this call. Please call again. Goodbye."

@@ -104,8 +104,11 @@ def fixed_texts(agent: Agent) -> list[str]:
 
 
 def urgent_texts(agent: Agent) -> list[str]:
-    """Those that must be in memory before a call: its opening, and what is said when the voice is slow or broken."""
-    kinds: tuple[Kind, ...] = ("trouble", *(WAITING if agent.wait_style == "spoken" else ()))
+    """Those that must be in memory before a call: its opening, and what is said when the voice is slow or broken.
+
+    That includes a drain's goodbye, which every call says at the same moment and against a deadline.
+    """
+    kinds: tuple[Kind, ...] = ("trouble", "server_stopping", *(WAITING if agent.wait_style == "spoken" else ()))
     return [*_openings(agent), *_texts(agent, kinds)]
 
 
