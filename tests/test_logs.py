@@ -5,7 +5,10 @@ import logging
 import pytest
 from uvicorn.logging import AccessFormatter
 
-from ringback.logs import guarded_logs, log_words
+from ringback.errors import RingbackError
+from ringback.events import Failure
+from ringback.logs import guarded_logs, log_progress, log_words
+from ringback.settings import Settings
 from web.stand_ins import call_events, make_settings
 
 SECRETS = {"operator_token": "open/sesame", "database_url": "postgres://ann:hunter%402@db/calls"}
@@ -67,3 +70,15 @@ def test_logged_words_stay_on_one_line(caplog):
         "call CA1 is between '+15550100' and '+15550199'",
         "call CA1 turn t1 said 'my secret', heard 'one\\nERROR two'",
     ]
+
+
+def test_a_failure_is_logged_without_its_cause(caplog):
+    log_progress(Failure(call_id="CA1", source="chat", cause=WORDS))
+    assert caplog.messages == ["call CA1 had a failure (chat): `ringback calls show` says why"]
+
+
+@pytest.mark.parametrize("url", ["https://llm.invalid/v1?api-key=hunter2", "htps://ann:hunter2@llm.invalid"])
+def test_a_refused_address_is_not_quoted(url):
+    with pytest.raises(RingbackError, match="RINGBACK_LLM_URL: should look like") as caught:
+        Settings.load(_env_file=None, llm_url=url)
+    assert "hunter2" not in str(caught.value)

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 from pydantic import SecretStr
 
 from ringback.errors import RingbackError
-from ringback.events import CallEnded, CallStarted, Dictated, Event, Receipt, Segment
+from ringback.events import CallEnded, CallStarted, Dictated, Event, Failure, Receipt, Segment
 from ringback.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -34,6 +34,8 @@ def log_progress(event: Event) -> None:
             stages = ", ".join(f"{stage} {ms}" for stage, ms in event.stages_ms.items())
             wait = "" if event.wait_ms is None else f", wait {event.wait_ms} ms" + (f" ({stages})" if stages else "")
             log.info("call %s turn %s %s%s", event.call_id, event.turn_id, event.outcome, wait)
+        case Failure():  # its cause may quote the caller
+            log.warning("call %s had a failure (%s): `ringback calls show` says why", event.call_id, event.source)
         case CallEnded():
             log.info("call %s ended after %.0f s: %s", event.call_id, event.at_ms / 1000, event.reason)
 

@@ -119,7 +119,7 @@ class Settings(BaseSettings):
             return None
         parts = urlsplit(url.strip())
         if parts.scheme not in {"http", "https"} or not parts.hostname or parts.query or parts.fragment:
-            raise ValueError(f"{url!r} should look like https://example.com, with no query")
+            raise ValueError("should look like https://example.com, with no query")  # unquoted: it may hold a key
         return url.strip().rstrip("/")
 
     @field_validator("database_url")
