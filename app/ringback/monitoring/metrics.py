@@ -89,6 +89,10 @@ class _Readings(Collector):
         for lane in get_args(Work):
             depth.add_metric([lane], runtime.scheduler.backlog(lane))
         yield depth
+        failing = GaugeMetricFamily("ringback_saving_fails", "1 while events can't be saved.", labels=["place"])
+        for place, fails in service.writer.failing.items() if service.writer else ():
+            failing.add_metric([place], fails)
+        yield failing
         refused = CounterMetricFamily("ringback_calls_refused", "Calls turned away.", labels=["cause"])
         for cause in get_args(Cause):
             refused.add_metric([cause], refusals(service)[cause])

@@ -46,6 +46,11 @@ class EventWriter:
         for backlog in (self._logs, self._rows):
             backlog.put(event, BACKLOG * (1 + vital), at_once=vital)
 
+    @property
+    def failing(self) -> dict[str, bool]:
+        """Whether the last try at each place failed."""
+        return {"folder": self._logs.failing, "database": self._rows.failing}
+
     def audio(self, chunk: AudioChunk) -> None:
         """An `AudioSink`."""
         self._rows.put(chunk, AUDIO_BACKLOG)
@@ -72,6 +77,7 @@ class _Backlog(Generic[T]):
     def __init__(self, place: str, save: Callable[[Sequence[T], bool], None], group: Callable[[T], object]) -> None:
         """`save` gets items of one `group`, and is told whether an earlier try at them may have worked."""
         self._place, self._save, self._group = place, save, group
+        self.failing = False
         self._queue: deque[T] = deque()
         self._unsaved: dict[object, list[T]] = {}
         self._outage, self._lost = Outage(f"save to {place}"), 0
@@ -108,6 +114,7 @@ class _Backlog(Generic[T]):
             try:
                 self._drain()
             except (OSError, RingbackError) as error:
+                self.failing = True
                 self._outage.failed(error)
                 self._closing.wait(_RETRY_S)
             else:
@@ -127,7 +134,7 @@ class _Backlog(Generic[T]):
                 self._save_what_fits(self._unsaved[group], again)
                 del self._unsaved[group]
             self._outage.worked()
-            again = False
+            again = self.failing = False
 
     def _save_what_fits(self, batch: Sequence[T], again: bool) -> None:
         """An item that can never be saved must not hold up the rest."""

@@ -13,7 +13,6 @@ from ringback.errors import RingbackError
 from ringback.events import Sink
 from ringback.handover import Ending, Handover
 from ringback.logs import guarded_logs, log_progress, log_words
-from ringback.recording import AudioSink
 from ringback.settings import Settings
 from ringback.store.database import Store
 from ringback.store.link import Link
@@ -39,7 +38,7 @@ class Service:
     failure: str | None = None  # why it will never be ready
     sinks: list[Sink] = field(default_factory=list)
     store: Store | None = None
-    audio: AudioSink | None = None
+    writer: EventWriter | None = None
     draining: bool = False
     shared: SharedState = field(default_factory=SharedState)
     # Entered once the store is open and before the first call; left after the last, with the store still open.
@@ -51,7 +50,8 @@ class Service:
     async def answer(
         self, line: Line, info: CallInfo, sinks: Sequence[Sink] = (), resume: Handover | None = None
     ) -> Ending:
-        return await self.runtime.answer(line, info, [*self.sinks, *sinks], audio=self.audio, resume=resume)
+        audio = self.writer.audio if self.writer else None
+        return await self.runtime.answer(line, info, [*self.sinks, *sinks], audio=audio, resume=resume)
 
 
 class Loader:
@@ -125,9 +125,9 @@ class Loader:
         sinks: list[Sink] = [writer, log_progress, service.switchboard.notice]
         sinks += [log_words] if self._settings.log_words else []
         service.sinks += sinks
-        service.audio, service.shared.link = writer.audio, link
+        service.writer, service.shared.link = writer, link
         try:
             yield
         finally:
             service.sinks[:] = [sink for sink in service.sinks if sink not in sinks]
-            service.audio = service.shared.link = None
+            service.writer = service.shared.link = None
