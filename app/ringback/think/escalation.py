@@ -8,14 +8,21 @@ from ringback.memory.messages import wants_message, wants_person
 from ringback.turn import Turn
 from ringback.words import plain
 
-_NOT = re.compile(r"\b(don't|do not|no need|not|never|rather not|without)( \w+){0,3} (speak|talk|transfer|put|connect)")
-_PAST = re.compile(r"\b(did|had to|got to|used to)( \w+)? (speak|talk)\b")
+_VERB = r"(?:speak|talk|transfer|put|connect|get me)"
+_CLAUSE = re.compile(rf"[.!?,;](?=.*\b{_VERB})|\b(?=let me {_VERB})", re.IGNORECASE)
+_NOT = re.compile(rf"\b(don't|no need|(?<!can i )not|never|without)( \w+){{0,3}} {_VERB}")
+_PAST = re.compile(r"\b(did|didn't|had to|got to|used to|tried to)( \w+)? (speak|talk)\b")
+_ANYONE = re.compile(
+    r"\b(transfer me|put me through|get me (an?|the) (real )?(human|person|operator|manager))( now| please)*$"
+    r"|\b(speak|talk) (to|with) (an? |your )?(anyone|anybody|advis[eo]r|supervisor|customer service)\b"
+    r"|\b(any|some)(one|body)( else| there)? i (can|could) (speak|talk) (to|with)\b"
+)
 _BARE = re.compile(
     r"((can|could) i (have|get) |(get|give) me |i (want|need) )?(an? |the )?(real |live |actual )?"
     r"(human( being)?|person|operator|representative|agent|manager|receptionist)( please)?"
 )
 _PUT_THROUGH = (
-    r"\b(speak|talk|through|transfer( me)?|connect me|get me)( (to|with))?( (someone|somebody) (in|at|from))?"
+    r"\b(speak|talk|through to|transfer( me)?|connect me|get me)( (to|with))?( (someone|somebody) (in|at|from))?"
 )
 _FRUSTRATED = re.compile(
     r"\b(not what i (said|asked|meant)|you('re| are)? (not|don't|do not|didn't) (understand|listen|get)\w*"
@@ -33,13 +40,13 @@ def names_emergency(text: str, phrases: Iterable[str]) -> bool:
 
 
 def asks_for_person(text: str) -> bool:
-    said = plain(text)
-    return (wants_person(text) or bool(_BARE.fullmatch(said))) and not _declines(text)
+    said = _standing(text)
+    return wants_person(said) or bool(_BARE.fullmatch(said) or _ANYONE.search(said))
 
 
 def asks_for(text: str, destinations: Sequence[Destination]) -> Destination | None:
-    said = plain(text)
-    for each in destinations if not _declines(text) else ():
+    said = _standing(text)
+    for each in destinations:
         if re.search(rf"{_PUT_THROUGH}( (the|your))? {re.escape(plain(each.name.replace('_', ' ')))}\b", said):
             return each
     return None
@@ -60,6 +67,9 @@ def misses_in_a_row(turns: Sequence[Turn]) -> int:
     return count
 
 
-def _declines(text: str) -> bool:
-    last = plain(re.split(r"[.!?,;](?=.*\b(?:speak|talk|transfer|put|connect))", text)[-1])  # "I don't care, put me…"
-    return bool(_NOT.search(last) or _PAST.search(last)) or wants_message(text)
+def _standing(text: str) -> str:
+    """What follows the last clause that declines a transfer, or tells of one: "I won't talk to you. Put me…"."""
+    said = ""
+    for clause in map(plain, _CLAUSE.split(text)) if not wants_message(text) else ():
+        said = "" if _NOT.search(clause) or _PAST.search(clause) else f"{said} {clause}".strip()
+    return said

@@ -1,6 +1,7 @@
 """Takes a turn through memory: resolve, intent, recall. It decides what the rest of the turn may know."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ MOST_TOLD = 10  # of a speaker's notes, read out in one answer
 AFTER_FAILURE_S = 1.0  # the caller may have waited out one deadline already
 OWN_BEARS = 0.45  # likeness at which a speaker's note may be what they are asking about, whatever their wording
 _OPEN_QUESTIONS = ("response_complete", "idle_prompt", "identity_question")
+_REQUEST = re.compile(r"\?|\b(your|enter|key in|type|give|tell|say|need|please(?! press))\b", re.IGNORECASE)
 
 
 @dataclass
@@ -40,6 +42,12 @@ class Route:
     def code_due(self) -> bool:
         """The agent's last words named a number or a code, and not to find out who is calling."""
         return self.taking_message or any(asks_for_code(item.text) for item in self._last_words())
+
+    @property
+    def code_asked(self) -> bool:
+        """And they asked for it, as "Our address is…" and "Press number 2" do not."""
+        said = [item.text for item in self._last_words()]
+        return self.taking_message or any(asks_for_code(text) and _REQUEST.search(text) for text in said)
 
     @property
     def number_due(self) -> bool:

@@ -80,7 +80,7 @@ class Transfers:
         """The destination that the caller names, and whether anyone would do."""
         if turn.source == "keypad":
             keys = text.split()[-1]  # after any words that they cut short
-            if self.route.code_due:  # then even a 0 is the answer
+            if self.route.code_asked:  # then even a 0 is the answer
                 return None, False
             return next((each for each in self.agent.transfers if each.key == keys), None), keys == "0"
         if self.route.taking_message:
