@@ -194,7 +194,7 @@ class Call:
             counts=self._journal.counts,
             verbosity=self._verbosity,
             recording=self._host.may_record,
-            messages=tuple(self._history.messages()),
+            messages=tuple(self._history.messages(to_store=True)),
             task_ids=tuple(self._rounds.ids),
             speaker=to_jsonable_python(self._identity.values, serialize_unknown=True),
             **self._runner.state(),

@@ -13,6 +13,7 @@ from ringback.speak.item import SpeechItem
 
 Source = Literal["speech", "typed", "keypad", "agent"]
 HIDDEN = "(secret)"  # stands for a PIN or a verifier's answer, wherever the caller's words would go
+CARD = "(card number)"  # stands for one that was keyed, wherever that would be stored
 
 
 @dataclass(eq=False)

@@ -13,8 +13,7 @@ from ringback.replay.from_call_script import STAND_IN_CARD, PastTurn, Script, wi
 from ringback.replay.twilio import CALLER
 from ringback.replay.verify import DEAD_AIR_MS
 from ringback.results.result import end_reason, only, repeats
-from ringback.think.keys import CARD
-from ringback.turn import HIDDEN
+from ringback.turn import CARD, HIDDEN
 
 PIN, WRONG_PIN = "4821", "7305"  # they stand in for whatever was entered
 MOST_STEPS, LONGEST_SAY = 500, 2000  # a fixture's limits

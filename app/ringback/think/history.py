@@ -6,7 +6,7 @@ from ringback.engines.protocols import Message
 from ringback.memory.protocol import Reply
 from ringback.speak.item import SpeechItem, State
 from ringback.think.results import valid_call
-from ringback.turn import Turn
+from ringback.turn import CARD, Turn
 
 MOST_TURNS = 60  # some twenty minutes of talk, and a prompt that a small model can still hold
 
@@ -45,10 +45,10 @@ class History:
         self.earlier = []
         self._changes += 1
 
-    def messages(self, current: Turn | None = None) -> list[Message]:
+    def messages(self, current: Turn | None = None, *, to_store: bool = False) -> list[Message]:
         messages = [dict(message) for message in self.earlier if len(self.turns) < MOST_TURNS]
         for turn in (*(turn for turn in self.turns if not turn.private), *filter(None, [current])):
-            _say(messages, "user", turn.asking)
+            _say(messages, "user", CARD if to_store and turn.text == CARD else turn.asking)
             for part in turn.record:
                 if isinstance(part, SpeechItem):
                     # The current turn's preamble is still playing when the model is asked to go on from it.

@@ -5,13 +5,12 @@ import re
 from ringback.memory import pins
 from ringback.think.route import Route
 from ringback.think.turns import TurnManager
-from ringback.turn import HIDDEN
+from ringback.turn import CARD, HIDDEN
 
 PAUSE_S = 1.9  # ends an entry, just before a waiting cue would be due
 PIN_PAUSE_S = 4.0  # longer than a hunt for the next digit, since half a PIN must not become an ordinary turn
 LATE_HASH_S = 3.0  # a hash this soon after a pause ended the entry was meant for that entry
 MOST_KEYS = 32
-CARD = "(card number)"
 
 
 class Keys:
