@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from rig import MONDAY, Memory, Model, agent, call, tool_then, use, virtual
+from rig import COUNTING, MONDAY, Memory, Model, agent, call, tool_then, use, virtual
 from ringback import Agent, RingbackError
 from ringback.handover import Handover
 from ringback.memory.protocol import Reply
-from ringback.think.escalation import asks_for_person
+from ringback.think.escalation import asks_for, asks_for_person
 from ringback.transport.line import CallInfo
 
 NIGHT = MONDAY + timedelta(hours=12)
@@ -40,10 +40,27 @@ def back(caller):
         ("I don't want to speak to a person.", False),
         ("I did speak to someone yesterday.", False),
         ("Are you a person?", False),
+        ("Transfer me, please.", True),
+        ("Is there anyone I can speak to?", True),
+        ("Can I not speak to a person?", True),
+        ("I don't know. Put me through to someone.", True),
+        ("I'm not happy let me talk to a manager", True),
+        ("I never want to talk to you, get me a human.", True),
+        ("Let me speak to someone, I need to talk about my bike.", True),
+        ("Can I speak to a person? No, don't transfer me.", False),
+        ("I don't want to speak to a person, get me the prices.", False),
+        ("Do not put me through.", False),
+        ("Get me the manager's e-mail.", False),
+        ("Yesterday I tried to speak to someone.", False),
     ],
 )
 def test_asking_for_a_person(text, wants):
     assert asks_for_person(text) is wants
+
+
+@pytest.mark.parametrize("text", ["I didn't talk to the workshop.", "Can I come in through the workshop?"])
+def test_naming_a_destination_is_not_asking_for_it(text):
+    assert asks_for(text, shop().transfers) is None
 
 
 @pytest.mark.parametrize(
@@ -72,6 +89,38 @@ async def test_a_zero_is_an_answer_where_a_number_was_asked_for():
         await caller.press("0#")
         await caller.answered()
     assert sent(caller) == []
+
+
+@pytest.mark.parametrize(
+    ("last_words", "key", "to"),
+    [("For repairs, please press number 2.", "2#", "workshop"), ("Our address is 12 River Road.", "0#", "desk")],
+)
+@virtual
+async def test_a_key_transfers_where_a_number_was_only_mentioned(last_words, key, to):
+    async with call(shop(), Model(last_words)) as caller:
+        await caller.ask("Tell me.")
+        await caller.press(key)
+        await caller.answered()
+    assert sent(caller) == [(to, "key")]
+
+
+@virtual
+async def test_a_keyed_card_number_is_not_in_what_a_transfer_stores():
+    async with call(shop(), Model("Thanks.")) as caller:
+        await caller.press("4111111111111111#")
+        await caller.answered()
+        await caller.ask("Let me speak to a person.")
+    stored = caller.ending.handover.model_dump_json()
+    assert ("4111111111111111" in stored, "(card number)" in stored) == (False, True)
+
+
+@virtual
+async def test_a_transfer_that_is_called_off_past_the_time_limit_gives_way_to_the_goodbye():
+    async with call(shop(longest_call_secs=10), Model(COUNTING)) as caller:
+        await caller.phone.wait(9.3 - caller.phone.now)
+        await caller.press("0#", then=0.6)
+        await caller.ask("No wait, never mind.")
+    assert (caller.ending.reason, caller.last.heard.endswith("time limit. Goodbye.")) == ("time_limit", True)
 
 
 @virtual

@@ -22,6 +22,7 @@ class Host:
         self._transfers = orchestrator.transfers
         self._notice: list[SpeechItem] | None = None  # of recording
         self._ending: tuple[EndReason, float] = "agent_hung_up", math.inf
+        self._farewell: Kind | None = None  # one that must happen, until it has begun
         self._failed_transfer = ""
         orchestrator.briefing.append(self._briefing)
 
@@ -62,19 +63,23 @@ class Host:
 
     def wind_up(self, kind: Kind, reason: EndReason) -> None:
         """A goodbye that can't be interrupted. One that is under way already, or a transfer, takes its place."""
-        if self._ending[1] < math.inf:
-            return
-        self._ending = reason, self._journal.now() + WIND_UP_S
-        if not ((current := self._turns.current) and current.ends_call):
-            turn = self._turns.own_turn()
-            turn.ends_call, turn.end_reason = True, reason
-            self._coordinator.say_phrase(turn, kind, "notice")
+        if self._ending[1] == math.inf:
+            self._ending, self._farewell = (reason, self._journal.now() + WIND_UP_S), kind
+            self._take_leave()
 
     def tick(self, *, caller_busy: bool) -> None:
         if self._journal.now() >= self._agent.longest_call_secs:
             self.wind_up("time_limit", "time_limit")
+        self._take_leave()
         if self._turns.free and not (caller_busy or self._coordinator.hushed or self._turns.last):
             self._use_silence(self._turns.quiet)
+
+    def _take_leave(self) -> None:
+        """Also later, if the caller talks over the goodbye or the announcement that took its place."""
+        if self._farewell and not ((last := self._turns.last or self._turns.current) and last.ends_call):
+            turn, kind, self._farewell = self._turns.own_turn(), self._farewell, None
+            turn.ends_call, turn.end_reason = True, self._ending[0]
+            self._coordinator.say_phrase(turn, kind, "notice")
 
     def _greet(self, turn: Turn) -> None:
         agent, outbound = self._agent, self._info.outbound
