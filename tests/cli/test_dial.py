@@ -15,7 +15,8 @@ def test_a_call_is_placed_through_the_server_or_not_at_all():
     with twilio_api() as api:
         with listening(build_app(FakeRuntime(), make_settings(**api.settings))) as url:
             assert "number to call from" in str(dial(url).exception)
-            assert "RINGBACK_OPERATOR_TOKEN" in str(dial(url, "--from", NUMBER, token="wrong").exception)
+            for token in ("wrong", "wr\xf6ng"):
+                assert "RINGBACK_OPERATOR_TOKEN is not" in str(dial(url, "--from", NUMBER, token=token).exception)
             assert CALL_SID in dial(url, "--from", NUMBER, "--voicemail", "Ring us", "--no-detect").output
         assert "Is `ringback serve` running?" in str(dial(url, "--from", NUMBER).exception)
     url = "https://bot.example/outbound?voicemail=Ring+us&agent=agent"

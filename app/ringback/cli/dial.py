@@ -43,13 +43,15 @@ async def _place(settings: "Settings", root: str, order: Mapping[str, object]) -
 
     if not settings.operator_token:
         raise RingbackError("set RINGBACK_OPERATOR_TOKEN to the running server's")
-    headers = {"Authorization": f"Bearer {settings.operator_token.get_secret_value()}"}
+    headers = {b"Authorization": f"Bearer {settings.operator_token.get_secret_value()}".encode()}
     try:
         async with httpx.AsyncClient(timeout=_DEADLINE_S, trust_env=False) as http:
             reply = await http.post(f"{root}/api/calls", json=order, headers=headers)
         answer = reply.json()
         if reply.is_success:
             return str(answer["id"])
+        if reply.status_code == httpx.codes.UNAUTHORIZED:
+            raise RingbackError(f"RINGBACK_OPERATOR_TOKEN is not the token of the server at {root}")
         raise RingbackError(answer["error"])
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
         raise RingbackError(f"can't reach {root}: {error}. Is `ringback serve` running?") from error
