@@ -48,6 +48,7 @@ def test_a_calls_events_are_counted(tmp_path):
         ("queue_depth", "recognise"): 3,
         ("queue_depth", "speak"): 0,
         ("backlog_seconds",): 0.25,
+        ("saving_fails", "database"): 0,
     }
     assert {key: values(text)[key] for key in expected} == expected
     assert not any(private in text for private in ("secret", "+1555", "budget", "CA1"))

@@ -90,8 +90,8 @@ class _Readings(Collector):
             depth.add_metric([lane], runtime.scheduler.backlog(lane))
         yield depth
         failing = GaugeMetricFamily("ringback_saving_fails", "1 while events can't be saved.", labels=["place"])
-        for place, fails in service.writer.failing.items() if service.writer else ():
-            failing.add_metric([place], fails)
+        for place in ("database", "folder"):
+            failing.add_metric([place], service.writer is not None and service.writer.failing[place])
         yield failing
         refused = CounterMetricFamily("ringback_calls_refused", "Calls turned away.", labels=["cause"])
         for cause in get_args(Cause):
