@@ -344,3 +344,11 @@ async def test_what_the_agent_is_asked_to_note_reaches_the_minutes():
         await caller.ask("Sam, note that Bob will send the report.")
         assert caller.last.heard == "Noted."
     assert caller.of("meeting_summary")[-1].actions == ("note that Bob will send the report.",)
+
+
+@virtual
+async def test_thanks_after_the_end_phrase_does_not_cut_off_the_confirmation():
+    async with assistant(mode="dictation", latencies={"recognise": 1}) as caller:
+        await talk(caller, "Buy milk. End dictation.", "Thank you.", pause=0.8)
+        await caller.answered()
+    assert (caller.turns, caller.last.heard) == ([], "Got it. That's saved.")

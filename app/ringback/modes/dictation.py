@@ -10,7 +10,7 @@ from ringback.modes.segmenter import Draft, Leave, Output
 from ringback.words import only, phrase_set, words
 
 LONGEST_DRAFT = 50_000  # characters, about an hour's. Then it is delivered, and the dictation goes on.
-_COURTESIES = phrase_set("please, thanks, thank you, now, okay, that's it, that's all")
+COURTESIES = phrase_set("please, thanks, thank you, now, okay, that's it, that's all, everyone")
 _LOOKED_AT = 4  # segments: a command can come a word at a time
 
 
@@ -32,7 +32,7 @@ class Dictation:
         recent = " ".join(self._parts[-_LOOKED_AT:])
         if halves := commands.split_at_end(recent, self._end_phrases):
             self._trim(len(recent) - len(halves[0]))
-            more = words(halves[1]) and not only(halves[1], _COURTESIES)
+            more = words(halves[1]) and not only(halves[1], COURTESIES)
             return [Leave("caller", replace(speech, text=halves[1]) if more else None)]
         if (before := commands.split_at_read_back(recent)) is not None:
             self._trim(len(recent) - len(before))

@@ -12,7 +12,7 @@ from ringback.listen.scribe import Scribe
 from ringback.listen.speech import Speech
 from ringback.listen.verdict import judge
 from ringback.modes import polish
-from ringback.modes.dictation import Dictation
+from ringback.modes.dictation import COURTESIES, Dictation
 from ringback.modes.meeting import Meeting
 from ringback.modes.secretary import Notes, Secretary
 from ringback.modes.segmenter import LABELS, Ask, Conversation, Draft, Leave, Output, Segmenter
@@ -20,6 +20,7 @@ from ringback.speak.phrases import Kind
 from ringback.think.orchestrator import Orchestrator
 from ringback.think.turns import LONGEST_TURN, TurnManager
 from ringback.turn import Turn
+from ringback.words import only
 
 CATCH_UP_S = 10.0  # for the recogniser, before a switch or a flush
 WRITE_UP_S = 60.0  # after a hang-up: for the recogniser, and again for the summary
@@ -46,7 +47,7 @@ class Modes:
         self._turns, self._orchestrator, self._journal = turns, orchestrator, turns.journal
         self._agent, self._coordinator, self._route = orchestrator.agent, orchestrator.coordinator, orchestrator.route
         self._stack: list[Mode] = ["conversation"]  # each ends by returning to the one before
-        self._deaf_until = -math.inf
+        self._deaf_until = self._switched_at = -math.inf
         self._live = True
         self._attending: Turn | None = None  # the turn that said "Yes, I'm here"
         self._errands: set[asyncio.Task[None]] = set()
@@ -92,6 +93,9 @@ class Modes:
                 return
             start, end = max(0, ms(speech.start)), ms(speech.end)
             self._journal.emit(Segment(mode=self.mode, text=speech.text, start_ms=start, end_ms=end))
+        elif speech.start < self._switched_at and only(speech.text, COURTESIES):  # "End dictation... thank you."
+            self._turns.dismiss("backchannel", speech.text)
+            return
         self._act(segmenter.add(speech))
         if isinstance(segmenter, Meeting) and (talk := segmenter.unweighed()):
             self._errand(self._weigh(segmenter, talk))
@@ -136,7 +140,7 @@ class Modes:
             if mode == "meeting" and mode not in self._stack:
                 self.notes = Notes(ms(self._journal.now()))
             self._stack = [*self._stack[: [*self._stack, mode].index(mode)], mode]
-            self.segmenter = self._segmenter(mode, turn.text if turn else "")
+            self.segmenter, self._switched_at = self._segmenter(mode, turn.text if turn else ""), self._journal.now()
             self._journal.emit(ModeChanged(mode=mode, previous=previous, by=by))
             self._route.desk.drop()
             self._route.identity.in_company = "meeting" in self._stack
