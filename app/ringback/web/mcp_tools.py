@@ -109,7 +109,9 @@ class _Tools:
         return await self._data(call_id, "wait_for_speech", {**_OVER, "items": []}, timeout=timeout, after=after)
 
     async def voice_speak(
-        self, text: Annotated[str, Field(description="Plain spoken sentences, with no markup.")], call_id: CallId = None
+        self,
+        text: Annotated[str, Field(description="Plain spoken sentences, with no markup: 3,000 characters at most.")],
+        call_id: CallId = None,
     ) -> Data:
         """Say something to the caller. Returns once it has been played, or cut short.
 
