@@ -120,6 +120,10 @@ class Settings(BaseSettings):
         parts = urlsplit(url.strip())
         if parts.scheme not in {"http", "https"} or not parts.hostname or parts.query or parts.fragment:
             raise ValueError("should look like https://example.com, with no query")  # unquoted: it may hold a key
+        try:
+            _ = parts.port
+        except ValueError:
+            raise ValueError("its port should be a number up to 65535") from None
         return url.strip().rstrip("/")
 
     @field_validator("database_url")

@@ -43,6 +43,12 @@ def test_a_misspelt_setting_is_a_warning_and_a_malformed_one_a_failure():
     assert (code, list(found), "RINGBACK_MAX_CALLS" in found["settings"]) == (1, ["settings"], True)
 
 
+@pytest.mark.parametrize("port", ["abc", "99999"])
+def test_an_address_with_a_bad_port_is_named(port):
+    code, found = doctor("url", RINGBACK_PUBLIC_URL=f"https://127.0.0.1:{port}")
+    assert (code, "RINGBACK_PUBLIC_URL: its port" in found["settings"]) == (1, True)
+
+
 def test_a_bad_agent_file_and_data_folder_are_named(tmp_path):
     (tmp_path / "a.yaml").write_text("greting: Hi")
     _, found = doctor("agent", "voice", "database", RINGBACK_AGENT="a.yaml", RINGBACK_DATA_DIR="a.yaml")
