@@ -106,6 +106,15 @@ def test_an_hours_meeting_is_drawn_whole_and_played_by_keyboard_without_fetching
     assert fetched[0].endswith("audio?start=3420&seconds=10")
 
 
+def test_the_start_of_a_recording_does_not_cut_the_greeting_in_two(server, visit):
+    first, second = (
+        ev.SpeechStarted(turn_id="t1", item_id=text, role="greeting", text=text) for text in ("We are shut,", "sorry.")
+    )
+    store_call(server, "CAnotice", [(0, first), (20, ev.RecordingStarted()), (900, second)])
+    page = open_call(server, visit, "CAnotice")
+    expect(page.locator(".conversation li p")).to_have_text(["We are shut, sorry.", "Recording started"])
+
+
 def test_a_call_is_followed_as_its_events_arrive(server, visit):
     store_call(server, "CAgrowing", [])
     page = open_call(server, visit, "CAgrowing")

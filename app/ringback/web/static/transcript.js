@@ -86,7 +86,7 @@ export class Transcript {
   }
 
   /** An item that resumes after a pause keeps its place. */
-  #item(event, id, role, text, row = this.#rows.at(-1)) {
+  #item(event, id, role, text, row = this.#rows.findLast(({ passing }) => !passing)) {
     const turn = this.#turn(event);
     if (!turn.items.has(id)) {
       if (row?.kind !== "agent" || row.turn !== event.turn_id || (row.closed && event.type !== "receipt")) {
@@ -169,6 +169,8 @@ export class Transcript {
     }
     if (made && !notes) return this.#row(event, "note", "", made);
     if (made) notes.append(made);
-    if (said) this.#row(event, "aside", "", el(event.type === "failure" ? "p.bad" : "p", said));
+    if (!said) return;
+    const row = this.#row(event, "aside", "", el(event.type === "failure" ? "p.bad" : "p", said));
+    row.passing = event.type === "recording_started"; // it comes during the greeting, which it must not cut in two
   }
 }
