@@ -136,7 +136,7 @@ class _Checkup:
     async def check_database(self) -> Finding:
         with closing(await asyncio.to_thread(Store.of, self._settings)) as store:
             await asyncio.to_thread(store.recent, 1)
-        return "ok", "DATABASE_URL answers" if self._settings.database_url else f"SQLite in {self._settings.data_dir}"
+        return "ok", "DATABASE_URL answers" if store.networked else f"SQLite in {self._settings.data_dir}"
 
     async def check_url(self) -> Finding:
         root = public_root(self._settings)

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from ringback.errors import RingbackError
@@ -81,7 +81,8 @@ class Settings(BaseSettings):
     voice_debug: bool = False
     log_words: bool = False  # logs may hold what was said, and whole phone numbers
 
-    database_url: SecretStr | None = Field(None, validation_alias=AliasChoices("RINGBACK_DATABASE_URL", "DATABASE_URL"))
+    database_url: SecretStr | None = None
+    host_database_url: SecretStr | None = Field(None, validation_alias="DATABASE_URL")
     retention_days: float | None = Field(None, gt=0)
     webhook_url: SecretStr | None = None  # told of each call's end. Such addresses often have a key in them.
     webhook_secret: SecretStr | None = None
@@ -126,11 +127,11 @@ class Settings(BaseSettings):
             raise ValueError("its port should be a number up to 65535") from None
         return url.strip().rstrip("/")
 
-    @field_validator("database_url")
-    @classmethod
-    def _unless_off(cls, url: SecretStr | None) -> SecretStr | None:
-        """An app that Ringback is mounted in may have a DATABASE_URL of its own."""
-        return None if url and url.get_secret_value().lower() == "off" else url
+    @property
+    def postgres_url(self) -> str | None:
+        """An app that Ringback is mounted in may have a DATABASE_URL of its own, so ours can turn it off."""
+        url = self.database_url or self.host_database_url
+        return url.get_secret_value() if url and url.get_secret_value().lower() != "off" else None
 
     @classmethod
     def load(cls, **overrides: Any) -> Self:

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from ringback.errors import RingbackError
 from ringback.memory.pins import pin_fits
 from ringback.replay.verify import verify
 from ringback.results.export import export
 from ringback.results.formats import Format
+from ringback.settings import Settings
 from ringback.store.database import FILE_NAME, Store
 from ringback.store.retention import delete_old_calls
 from ringback.store.speakers import Speakers
@@ -49,6 +51,20 @@ def test_a_call_keeps_every_field_and_still_verifies_and_exports(db, tmp_path, c
     assert within(written, [event.model_dump(mode="json") for event in events])
     assert verify(events) == []
     assert [form for form in Format if words not in export(events, form)] == []
+
+
+def test_its_calls_stay_in_view_beside_a_database_url_that_it_ignored(db, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("DATABASE_URL", "mysql://db.invalid/theirs")
+    for _ in ("before the upgrade", "and after it"):
+        with closing(Store.of(Settings(data_dir=tmp_path))) as store:
+            assert len(store.recent(5)) == 2
+    assert "DATABASE_URL is ignored" in caplog.text
+    Store.open(tmp_path / "new").close()
+    with pytest.raises(RingbackError, match="should look like"):
+        Store.of(Settings(data_dir=tmp_path / "new"))
+    monkeypatch.setenv("RINGBACK_DATABASE_URL", "mysql://db.invalid/ours")
+    with pytest.raises(RingbackError, match="should look like"):
+        Store.of(Settings(data_dir=tmp_path))
 
 
 def test_its_calls_age_out_and_its_speakers_keep_their_pins_and_notes(db, tmp_path):

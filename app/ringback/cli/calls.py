@@ -161,7 +161,7 @@ def _open_store() -> "Store":
     from ringback.store.database import FILE_NAME, Store
 
     settings = Settings.load()
-    if not (settings.database_url or (settings.data_dir / FILE_NAME).exists()):
+    if not (settings.postgres_url or (settings.data_dir / FILE_NAME).exists()):
         raise RingbackError(
             f"no calls are stored in {settings.data_dir}. Run this where the server ran, or set RINGBACK_DATA_DIR"
         )

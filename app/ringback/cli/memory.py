@@ -147,7 +147,7 @@ def _speakers(spec: str | None, *, create: bool = False, of_service: bool = Fals
         raise RingbackError(
             f"agent {agent.slug} identifies nobody: add 'identity: {{pin: true}}' to it, or name another with --agent"
         )
-    if not (create or settings.database_url or (settings.data_dir / FILE_NAME).exists()):
+    if not (create or settings.postgres_url or (settings.data_dir / FILE_NAME).exists()):
         raise RingbackError(
             f"nothing is stored in {settings.data_dir}. Run this where the server ran, or set RINGBACK_DATA_DIR"
         )

@@ -1,7 +1,9 @@
 """Calls, events, receipts and recordings in SQL. Every method blocks, so keep them off the event loop."""
 
+import logging
+import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -28,6 +30,8 @@ from ringback.store.connect import cause_of, name_of, postgres_engine, sqlite_en
 from ringback.store.migrate import migrate
 from ringback.store.schema import audio, calls, events, receipts
 from ringback_codecs import Pcm, ulaw
+
+log = logging.getLogger(__name__)
 
 FILE_NAME = "ringback.db"
 _SILENT = b"\xff"  # in μ-law
@@ -58,9 +62,15 @@ class Store:
     @classmethod
     def of(cls, settings: Settings) -> Self:
         """Create or upgrade the tables at DATABASE_URL, or else in the data folder."""
-        if not settings.database_url:
+        if not settings.postgres_url:
             return cls.open(settings.data_dir)
-        engine = postgres_engine(settings.database_url.get_secret_value())
+        if not settings.database_url and _predates_database_url(path := settings.data_dir / FILE_NAME):
+            log.warning(
+                "DATABASE_URL is ignored, since an earlier Ringback kept its data in %s. "
+                "Set RINGBACK_DATABASE_URL to move to another database, or to off to stay", path,
+            )  # fmt: skip
+            return cls.open(settings.data_dir)
+        engine = postgres_engine(settings.postgres_url)
         return cls._migrated(engine, "Check DATABASE_URL, and that the database is running")
 
     @classmethod
@@ -71,6 +81,8 @@ class Store:
             data_dir.mkdir(0o700, parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(0o600)
+                with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as new:  # migrating reports any fault
+                    new.execute("PRAGMA user_version = 1")
         except OSError as error:
             raise RingbackError(f"can't open {path}: {error.strerror}. {advice}") from error
         return cls._migrated(sqlite_engine(path), advice)
@@ -229,3 +241,10 @@ def _not_stored(db: Connection, batch: Sequence[Event]) -> list[Event]:
         bodies = db.scalars(select(events.c.body).where(events.c.call_id == call_id, events.c.seq >= seq))
         stored |= {(call_id, event.seq, event.time) for event in map(parse_event, bodies)}
     return [event for event in batch if (event.call_id, event.seq, event.time) not in stored]
+
+
+def _predates_database_url(path: Path) -> bool:
+    """A Ringback that ignored the variable made the file, so the variable may well be another program's."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as db:
+        return not db.execute("PRAGMA user_version").fetchone()[0]
+    return False
