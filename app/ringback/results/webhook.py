@@ -15,6 +15,7 @@ from ringback.results.result import result_of
 from ringback.results.spool import Owed, Spool
 from ringback.settings import Settings
 from ringback.store.jsonl import log_path, read_events
+from ringback.store.link import read_store
 from ringback.web.service import Service
 
 log = logging.getLogger(__name__)
@@ -115,9 +116,7 @@ class Webhook:
             await asyncio.sleep(pause)
             try:
                 if store and not lost:
-                    stored = await asyncio.wait_for(
-                        asyncio.to_thread(store.events_of, ending.call_id), _STORE_DEADLINE_S
-                    )
+                    stored = await asyncio.wait_for(read_store(store.events_of, ending.call_id), _STORE_DEADLINE_S)
                     found |= _up_to(ending, stored)
             except (RingbackError, TimeoutError):
                 lost = True

@@ -17,6 +17,7 @@ from ringback.results.export import export
 from ringback.results.formats import Format
 from ringback.results.result import end_reason
 from ringback.store.database import Store
+from ringback.store.link import read_store
 from ringback.think.tools.tool import ToolError
 from ringback.web.service import Service
 from ringback.web.switchboard import NotLiveError
@@ -75,7 +76,7 @@ class _Tools:
         ids = {call["id"] for call in live}
         with suppress(RingbackError):  # live calls can be driven without the database
             if store := self._service.store:
-                past = await asyncio.to_thread(store.recent, recent + len(live))
+                past = await read_store(store.recent, recent + len(live))
         return {"live": live, "recent": [call.model_dump(mode="json") for call in past if call.id not in ids][:recent]}
 
     async def wait_for_call(
@@ -192,12 +193,12 @@ class _Tools:
     async def _saved(self, store: Store, call_id: str | None) -> list[Event]:
         """A call that has only just ended is given time to be written down."""
         if not call_id:
-            latest = await asyncio.to_thread(store.recent, 1)
+            latest = await read_store(store.recent, 1)
             return await self._saved(store, latest[0].id) if latest else []
         live = any(call["id"] == call_id for call in await self._service.switchboard.live())
         deadline = asyncio.get_running_loop().time() + _SAVED_WITHIN_S
         while True:
-            events = await asyncio.to_thread(store.events_of, call_id)
+            events = await read_store(store.events_of, call_id)
             if (events and live) or end_reason(events) or asyncio.get_running_loop().time() >= deadline:
                 return events
             await asyncio.sleep(_SAVED_WITHIN_S / 8)

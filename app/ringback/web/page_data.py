@@ -1,6 +1,5 @@
 """What the page reads besides `/api`. These routes are its own, and change with it."""
 
-import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
@@ -15,6 +14,7 @@ from ringback.errors import RingbackError, explain
 from ringback.events import ms
 from ringback.store.database import Store
 from ringback.store.excerpts import audio_between, events_after, recorded_samples
+from ringback.store.link import read_store
 from ringback.web import waveform
 from ringback.web.guard import error_response
 from ringback.web.service import Service
@@ -90,10 +90,10 @@ class PageData:
             }
             return JSONResponse(news)
 
-        return await asyncio.to_thread(read)
+        return await read_store(read)
 
 
 async def _sound(form: Callable[[bytes, bytes], bytes], store: Store, call_id: str, query: _Query) -> Response:
     start, end = query.start * RATE, (query.start + query.seconds) * RATE
-    body = await asyncio.to_thread(lambda: form(*audio_between(store, call_id, start, end)))
+    body = await read_store(lambda: form(*audio_between(store, call_id, start, end)))
     return Response(body, media_type="application/octet-stream")
