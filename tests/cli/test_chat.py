@@ -24,6 +24,13 @@ def test_chat_answers_each_typed_line_and_ends_at_goodbye(ringback):
     assert "fifteen dollars" in done.stdout
 
 
+def test_chat_takes_a_dictation_a_line_at_a_time(ringback):
+    agent = Path(__file__).parents[2] / "examples" / "assistant.yaml"
+    done = ringback("chat", "--agent", agent, typed="Start dictation.\nBuy milk.\nAnd eggs.\nStop dictation.\n")
+    assert "not stored: Buy milk" in done.stdout
+    assert "eggs." in done.stdout.rpartition("not stored")[2]
+
+
 def test_say_writes_levelled_telephone_audio(ringback, tmp_path):
     done = ringback("say", "**That is** $4.50. See you at 3pm.")
     assert "That is four dollars" in done.stdout

@@ -87,7 +87,7 @@ PHRASES: dict[Kind, Sequence[str]] = {
     "in_company": ("I can't go into anything personal during a meeting.",),
     "conversation_mode": ("Back to conversation.",),
     "meeting_mode": ("I'm taking notes. Say my name if you need me.",),
-    "dictation_mode": ("Go ahead, I'm taking it down.",),
+    "dictation_mode": ("Go ahead, I'm taking it down. Press the hash key when you've finished.",),
     "meeting_over": ("I've stopped taking notes, and saved them.",),
     "dictation_over": ("Got it. That's saved.",),
     "nothing_dictated": ("I have nothing written down.",),

@@ -21,7 +21,7 @@ class TerminalLine:
         self._name = agent_name
         self._inbox: asyncio.Queue[Inbound] = asyncio.Queue(MOST_WAITING)
         self._callers_turn = threading.Event()
-        self._speaking = False
+        self._speaking = self._in_turn = False
         # A daemon, because nothing can cancel a read from the terminal.
         threading.Thread(target=self._read, args=(asyncio.get_running_loop(),), name="stdin", daemon=True).start()
 
@@ -52,10 +52,21 @@ class TerminalLine:
                 self._aside(f"{f'known as {speaker}' if speaker else 'no longer known'}: {reason.replace('_', ' ')}")
             case events.Failure(source=source, cause=cause):
                 self._aside(f"{source} failed: {cause}")
-            case events.Receipt():
+            case events.Dictated(text=text):
+                self._aside(f"dictated, but a chat is not stored: {text}")
+            case events.MeetingSummary(method=method, points=points, decisions=decisions, actions=actions):
+                self._aside(f"{method} minutes: {' '.join((*points, *decisions, *actions))}")
+            case events.TurnStarted():
+                self._in_turn = True
+            case events.Receipt() | events.Segment():  # a line of a meeting or a dictation may start no turn
+                self._in_turn = self._in_turn and isinstance(event, events.Segment)
                 self._end_line()
                 # After the loop's next pass, by when a goodbye has ended the call.
-                asyncio.get_running_loop().call_later(0.05, self._callers_turn.set)
+                asyncio.get_running_loop().call_later(0.05, self._ask_for_a_line)
+
+    def _ask_for_a_line(self) -> None:
+        if not self._in_turn:
+            self._callers_turn.set()
 
     def _aside(self, text: str) -> None:
         self._end_line()
