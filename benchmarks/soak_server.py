@@ -25,7 +25,7 @@ from ringback.transport.line import CallInfo, Inbound, Key, Line
 
 # Each agent's prompt is its name, which tells the scripted chat model how to behave.
 NUMBERS = {"talk": "+15005550100", "stall": "+15005550101", "tool": "+15005550102", "meeting": "+15005550103"}
-_POOLS = ("asyncio_", "store_", "ringback-")  # the models' native threads count as pooled too
+_POOLS = ("asyncio_", "uvloop_", "store_", "store-read_", "ringback-")  # the models' native threads count as pooled too
 CRASH_KEY, CRASH_WORDS = "9", "the caller mentioned marmalade"
 
 

@@ -42,7 +42,9 @@ def test_secrets_and_numbers_are_hidden_however_they_are_written(caplog):
     assert caplog.messages == [ours, "+15005550001"]
 
 
-def test_the_access_log_loses_the_query_and_still_formats(caplog):
+def test_the_access_log_loses_the_query_and_still_formats(caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("uvicorn.access"), "propagate", True)  # a server that has run turns it off
+    caplog.set_level(logging.INFO, "uvicorn.access")
     with guarded_logs(make_settings()):
         line = "1.2.3.4:5", "GET", "/voice?From=%2B15005550001", "1.1", 200
         logging.getLogger("uvicorn.access").warning('%s - "%s %s HTTP/%s" %d', *line)

@@ -81,6 +81,7 @@ class Kit:
     overlap: OverlapDetector | None = None
     embedder: Embedder | None = None  # for a meeting's topics
     send_sms: SendSms | None = None
+    chat_writes_up: bool = True  # minutes and dictations
 
 
 class Call:
@@ -118,7 +119,9 @@ class Call:
         self._turns = turns = TurnManager(agent, journal, orchestrator, voices, self._group)
         self._keys, self._host = Keys(turns, route), Host(info, turns, orchestrator)
 
-        secretary = Secretary(journal, scheduler, kit.embedder, kit.chat, agent.language)
+        secretary = Secretary(
+            journal, scheduler, kit.embedder, kit.chat if kit.chat_writes_up else None, agent.language
+        )
         scribe = partial(Scribe, kit.ears, scheduler, journal) if kit.ears else None
         self._modes = modes = Modes(turns, orchestrator, secretary, scribe)
         self._controls = Controls(turns, orchestrator, modes, inbox, Texts(agent.sms, info, journal, kit.send_sms))

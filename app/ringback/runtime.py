@@ -66,6 +66,7 @@ class Runtime:
         self.kits: dict[str, Kit] = {}
         self.calls: dict[str, Call] = {}  # the live ones
         self._agents, self._settings, self._chat, self._stubs = agents, settings, chat, stubs
+        self._scripted = chat is not None  # a fixture's rules answer callers, and can't write minutes
         self._stand_in = None if speech else TimedVoice(words_per_second)
         self._deterministic, self._wall_clock = deterministic, wall_clock
         self._exits = AsyncExitStack()
@@ -132,6 +133,7 @@ class Runtime:
         sounds = await self._load(partial(self._sounds, agent, memory.fixed_sentences()))
         ears = None if self._stand_in else await self._load(partial(self._lineup.ears, agent))
         kit = Kit(agent, self.scheduler, ears, memory, self._chat, tools, sounds, self._settings.voice_debug, identity)
+        kit = replace(kit, chat_writes_up=not self._scripted)
         if "meeting" in agent.modes:
             kit = replace(kit, embedder=await self._load(partial(models.embedder, self._settings.embedder)))
         if agent.sms and not (self._deterministic or self._stand_in):  # a replay or a chat texts nobody

@@ -111,7 +111,7 @@ def test_a_loop_is_told_from_a_caller_who_repeats_themselves(tokens, looping):
 
 
 def test_a_cancelled_job_stops_between_tokens():
-    answers = iter([False, False, True])
+    answers = iter([False, False, False, True])  # the first is asked before the clip is encoded
     assert plain(hear(spoken(SENTENCE), cancelled=lambda: next(answers)).text) == "i would"
 
 

@@ -122,6 +122,8 @@ def _after(tail: list[str], said: list[str], overlap: float) -> list[str]:
     first = max(len(old) - shift - UNSURE_WORDS, 0)
     matcher = SequenceMatcher(None, old[first:], new[: shift + UNSURE_WORDS], autojunk=False)
     runs = [(first + a, b, size) for a, b, size in matcher.get_matching_blocks() if size]
+    if offsets := {a - b for a, b, size in runs if len("".join(old[a : a + size])) >= _IN_COMMON}:
+        runs = [(a, b, size) for a, b, size in runs if a - b in offsets]  # a short word out of step agrees by chance
     if sum(len(word) for a, _, size in runs for word in old[a : a + size]) < _IN_COMMON:
         return [*tail[given:], *said]
     a, b, size = next((run for run in reversed(runs) if run[0] <= given), runs[0])
