@@ -41,7 +41,8 @@ def core_share(frames: list[tuple[Audio, Pcm]]) -> float:
     for number, (audio, played) in enumerate(frames, 1):
         for frame, _ in timeline.feed(audio, number * TICK):
             cleaned = echo.process(frame, played)
-            gate.feed(Reading(rms(cleaned.pcm), *detector.detect(cleaned.pcm), cleaned.echo_level, bool(played.any())))
+            opinions = detector.detect(cleaned.pcm, gate.is_hushed(level := rms(cleaned.pcm)))
+            gate.feed(Reading(level, *opinions, cleaned.echo_level, bool(played.any())))
             if gate.pause > _TURN_OVER:
                 gate.close()
     return (time.process_time() - began) / SECONDS

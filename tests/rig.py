@@ -77,7 +77,7 @@ class Tones:
 
 
 class Detector:
-    def detect(self, frame):
+    def detect(self, frame, hushed):
         return rms(frame) > 0.01, float(rms(frame) > 0.01)
 
 

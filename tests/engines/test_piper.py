@@ -54,7 +54,7 @@ def test_a_short_stretch_comes_first_and_alone_has_the_word_ends(voice):
     first, *later = sounds(voice, "Your bike will be ready to collect on Monday.")
     assert samples(0.15) < len(first.pcm) < samples(0.35)
     assert len(later) >= 2
-    assert all(len(sound.pcm) <= RATE and not sound.word_ends for sound in later)
+    assert all(len(sound.pcm) <= samples(1.4) and not sound.word_ends for sound in later)
 
 
 @pytest.mark.parametrize("text", ["No", "It is in the shop — at $25.", "Yes. Is that all? ...", "- a\0b 😀 \ud800 I"])

@@ -26,7 +26,7 @@ LONGEST_PHRASE = 2000  # characters, with its context: the encoder's cost grows 
 _REPO = "rhasspy/piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _REVISION = 1  # part of the key: raise it with any change to the sound, so that cached audio is dropped
-_STRETCHES_S = (0.3, 0.5, 0.7)  # the first is quick to make, and each plays for longer than the next one takes
+_STRETCHES_S = (0.3, 0.5, 0.8, 1.0)  # the first is quick to make, and each plays for longer than the next one takes
 _MARGIN = 2  # frames rendered past each edge, for the resampler's filter
 _AUDIBLE = 0.006  # a sample under this, ahead of the first word, is breath or room tone
 _RISE = samples(0.003)
@@ -85,12 +85,16 @@ class PiperVoice:
         resampler = Resampler(rate, RATE)
         resampler.feed(silence(padding))
         sizes = (round(seconds * rate / hop) for seconds in chain(_STRETCHES_S, repeat(_STRETCHES_S[-1])))
-        while frame < last and not cancelled():
-            size = next(sizes)
-            until = frame + size if last - frame > size * 1.3 else last  # a scrap costs nearly as much as a stretch
-            pcm = resampler.feed(self._graph.render(plan.prior, frame, until), last=until == last)
+        edges = [frame]
+        while edges[-1] < last:  # a scrap at the end would cost nearly as much as a stretch
+            edges.append(edges[-1] + size if last - edges[-1] > (size := next(sizes)) * 1.3 else last)
+        waves = self._graph.render(plan.prior, edges)
+        for until in edges[1:]:
+            if cancelled():
+                return
+            pcm = resampler.feed(next(waves), last=until == last)
             yield pcm[max(self._sample(start) - at, 0) : self._sample(stop) - at]
-            frame, at = until, at + len(pcm)
+            at += len(pcm)
 
     def _sample(self, frame: int) -> int:
         return frame * self._config.hop_length * RATE // self._config.sample_rate

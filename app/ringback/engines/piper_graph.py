@@ -1,6 +1,8 @@
 """A Piper model cut into its three stages, so that the two costly ones can run on a stretch at a time."""
 
 import hashlib
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ _STAGES = ("encoder", "flow", "vocoder")
 # Frames of context on each side of a stretch. With these, what is left out moves a sample by less than μ-law can show.
 _FLOW_REACH = 16
 _VOCODER_REACH = 12
+_MOST_AHEAD = 200
 
 
 class PiperGraph:
@@ -36,15 +39,21 @@ class PiperGraph:
         prior, durations = self._run(self._encoder, np.array([ids], np.int64), np.array([len(ids)], np.int64), scales)
         return prior, durations.ravel().astype(np.int64)
 
-    def render(self, prior: Frames, start: int, stop: int) -> NDArray[np.float32]:
-        """The samples of those frames, the same as if the whole prior had been rendered."""
-        left, right = max(start - _VOCODER_REACH, 0), stop + _VOCODER_REACH
-        far_left = max(left - _FLOW_REACH, 0)
-        window = prior[..., far_left : right + _FLOW_REACH]
-        latent = self._run(self._flow, window, np.ones_like(window[:, :1]))[0][..., left - far_left : right - far_left]
-        wave = self._run(self._vocoder, latent)[0].ravel()
-        hop = len(wave) // latent.shape[-1]
-        return wave[(start - left) * hop : (stop - left) * hop]
+    def render(self, prior: Frames, edges: Sequence[int]) -> Iterator[NDArray[np.float32]]:
+        """The samples from each of those frames to the next, the same as if the whole prior had been rendered."""
+        latent, first, until = prior, 0, -1  # the flow's output from frame `first`, which serves up to `until`
+        for start, stop in pairwise(edges):
+            left = max(start - _VOCODER_REACH, 0)
+            if stop > until:
+                # The flow's context costs as much as a short stretch, so it runs ahead once there is audio in hand.
+                first = max(left - _FLOW_REACH, 0)
+                until = min(stop + min(3 * (start - edges[0]), _MOST_AHEAD), edges[-1])
+                window = prior[..., first : until + _VOCODER_REACH + _FLOW_REACH]
+                latent = self._run(self._flow, window, np.ones_like(window[:, :1]))[0]
+            part = latent[..., left - first : stop + _VOCODER_REACH - first]
+            wave = self._run(self._vocoder, part)[0].ravel()
+            hop = len(wave) // part.shape[-1]
+            yield wave[(start - left) * hop : (stop - left) * hop]
 
     def _run(self, stage: onnxruntime.InferenceSession, *inputs: NDArray[np.generic]) -> list[Frames]:
         # Only a model with several speakers has the last input.

@@ -22,6 +22,7 @@ Work = Literal["recognise", "recheck", "speak", "embed", "voiceprint", "store", 
 _NICENESS = {"recognise": 5, "load": 5, "voiceprint": 10, "recheck": 12}
 _ANSWERING: tuple[Work, ...] = ("recognise", "embed", "speak")  # a turn goes through these, one after another
 _MAY_BE_REMOTE: tuple[Work, ...] = ("recognise", "recheck", "speak")
+CROWDED_S = 0.05
 MOST_REMOTE = 64  # jobs of one lane that wait for other machines at once, each in a thread
 
 
@@ -34,6 +35,9 @@ class Scheduler(Protocol):
 
     def backlog_secs(self) -> float:
         """How long a turn has lately stood in the queues. Only `Urgency.WAITING` jobs count."""
+
+    def crowded(self) -> bool:
+        """Whether turns are queueing, so that work which only speeds or betters one of them costs the others."""
 
 
 class LaneScheduler(ABC):
@@ -50,6 +54,9 @@ class LaneScheduler(ABC):
 
     def backlog_secs(self) -> float:
         return sum(self._lanes[work].delay_secs() for work in _ANSWERING)
+
+    def crowded(self) -> bool:
+        return self.backlog_secs() > CROWDED_S
 
     @abstractmethod
     def _start(self, work: Work, job: Callable[[Cancelled], T], cancelled: Cancelled) -> asyncio.Future[T]: ...

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 LOWEST_THRESHOLD = 0.0018  # -55 dBFS, for lines that are digitally silent
 HIGHEST_THRESHOLD = 0.02  # -34 dBFS: on a loud line the detectors decide alone, or a caller could not get through
+HUSHED = 0.6  # of the threshold: the line's own noise is under this
 FLOOR_RISE, FLOOR_FALL = 0.02, 0.2  # a frame's weight: a bark barely lifts the floor, and its end is followed at once
 WINDOW, MAJORITY = 10, 8  # frames: 80% of 200 ms
 SHORTEST_BURST = 3  # frames of the window: a click is less, and the shortest word more
@@ -43,6 +44,9 @@ class Gate:
     @property
     def threshold(self) -> float:
         return min(max(self.floor * self._multiplier, LOWEST_THRESHOLD), HIGHEST_THRESHOLD)
+
+    def is_hushed(self, level: float) -> bool:
+        return not self.is_open and level < HUSHED * self.threshold
 
     def feed(self, frame: Reading) -> None:
         loud = frame.level > max(self.threshold, frame.echo_level)

@@ -86,7 +86,8 @@ class Listener:
         cleaned = self._echo.process(heard, reference)
         echoing = at < self._playout.audible_until + (self._echo.delay_ms or 0) / 1000
         frame, gate = cleaned.pcm, self._gate
-        reading = Reading(rms(frame), *self._detector.detect(frame), cleaned.echo_level, echoing)
+        level = rms(frame)
+        reading = Reading(level, *self._detector.detect(frame, gate.is_hushed(level)), cleaned.echo_level, echoing)
         was_confirmed = gate.confirmed
         gate.feed(reading)
         if gate.is_open and not self._utterance and (self._modes.long_form or self._scribe.open):

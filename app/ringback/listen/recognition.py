@@ -60,7 +60,7 @@ class Recognition:
             self.transcript, self.failure = Transcript(""), repr(error)
         self.sounds_finished = sounds_finished(self._speech, self.transcript.finality)
         # Under backlog a second pass would cost other callers more than it gives this one.
-        crowded = scheduler.backlog("recognise") or scheduler.backlog("speak")
+        crowded = scheduler.crowded() or scheduler.backlog("recognise") or scheduler.backlog("speak")
         crowded = crowded or scheduler.backlog("recheck") > 1  # one may be ours, and ending
         rechecks = ears.careful and self.transcript.doubtful and not crowded
         self.settled = not rechecks

@@ -21,7 +21,7 @@ class StreamedAnswer:
     def write(self, text: str) -> None:
         now = self._turn.journal.now()
         self._began = self._began or now
-        if now - self._began > HEAD_START_WITHIN_S:
+        if now - self._began > HEAD_START_WITHIN_S or self._coordinator.tts.contended:  # parts cost it more
             self._chunker.forgo_head_start()
         self._add(self._chunker.feed(text), ended=False)
 

@@ -17,9 +17,10 @@ from ringback_codecs import samples
 
 MOST_ITEMS = 512
 STEP_S = 60.0  # for one stretch of audio; Chatterbox on a CPU needs most of that
-PRESSING = samples(1.0)  # with less than this in hand, the caller is about to be waiting
+PRESSING = samples(1.5)  # with less than this in hand, the caller is about to be waiting
 PLENTY = samples(4.0)  # rendering further ahead takes cores from other calls, for words that may be interrupted
 PLENTY_FOR_A_GUESS = samples(1.0)
+CUSHION = samples(0.5)
 POLL_S = 0.02
 
 
@@ -38,6 +39,11 @@ class TtsQueue:
         self._current: tuple[SpeechItem, asyncio.Task[None]] | None = None
         self._failing = False  # no voice has made a sound since the last failure
         self._unanswered: Turn | None = None  # its other sentences would each wait out the same deadline
+
+    @property
+    def contended(self) -> bool:
+        """Whether other calls want the voice too."""
+        return self._scheduler.crowded() or self._scheduler.backlog("speak") > 0
 
     def recall(self, item: SpeechItem) -> bool:
         """Give `item` its audio at once if that is in memory."""
@@ -71,11 +77,13 @@ class TtsQueue:
                 if voice.joins_words and self._has_enough(turn, item):  # only it can catch up a little at a time
                     await asyncio.sleep(POLL_S)
                     continue
+                step = partial(_step, stretches, self._cushion(turn, item) if voice.joins_words else 0)
                 async with asyncio.timeout(STEP_S):
-                    sound = await self._scheduler.run("speak", partial(_step, stretches), partial(_urgency, turn, item))
-                if sound is None:
+                    sounds = await self._scheduler.run("speak", step, partial(_urgency, turn, item))
+                if not sounds:
                     break
-                item.add(sound)
+                for sound in sounds:
+                    item.add(sound)
                 self._failing = False
                 if not item.is_status:
                     turn.reached("voice")
@@ -93,6 +101,10 @@ class TtsQueue:
             self._on_audio()
         finally:
             given_up.set()
+
+    def _cushion(self, turn: Turn, item: SpeechItem) -> int:
+        """A first stretch is over before a busy lane comes round again, so the next is made with it."""
+        return CUSHION if self.contended and not _in_hand(turn, item) and not len(item.pcm) else 0
 
     def _has_enough(self, turn: Turn, item: SpeechItem) -> bool:
         # A second pass may yet overrule a guess, and would take twice as long while sharing its cores.
@@ -132,5 +144,10 @@ def speak(
         cache.put(voice.key, phrase, Sound(np.concatenate([s.pcm for s in stretches]), ends), scope)
 
 
-def _step(stretches: Iterator[Sound], _: Cancelled) -> Sound | None:
-    return next(stretches, None)
+def _step(stretches: Iterator[Sound], least: int, _: Cancelled) -> list[Sound]:
+    sounds = []
+    for sound in stretches:
+        sounds.append(sound)
+        if (least := least - len(sound.pcm)) <= 0:
+            break
+    return sounds
