@@ -246,6 +246,27 @@ async def test_a_word_too_short_to_stop_playback_stops_it_without_waiting_for_th
 
 
 @virtual
+async def test_a_sign_off_is_not_believed_of_a_sound_too_short_to_be_one():
+    async with call() as caller:
+        await caller.say("Bye-bye.", word_s=0.08)
+        await caller.phone.wait(3)
+        await caller.ask("Bye.")
+    assert caller.turns == ["Bye."]
+
+
+@virtual
+async def test_a_sign_off_is_not_believed_of_a_sound_that_silero_doubts(monkeypatch):
+    monkeypatch.setattr(
+        "rig.Detector.detect", lambda _, frame, hushed: (frame.max() > 0.01, 0.3 * (frame.max() > 0.01))
+    )
+    async with call() as caller:
+        await caller.say("Thank you.")
+        await caller.phone.wait(3)
+        await caller.ask("No.")
+    assert caller.turns == ["No."]
+
+
+@virtual
 async def test_a_confident_first_pass_is_not_rechecked():
     async with call(careful=(careful := Careful("wrong"))) as caller:
         await caller.ask("book tuesday")

@@ -15,12 +15,12 @@ from ringback.listen.speech import Speech
 from ringback.listen.timeline import Timeline
 from ringback.listen.utterance import Utterance
 from ringback.listen.vad import VoiceDetector
-from ringback.listen.verdict import SURE_OF_FAINT, Verdict, interjections, judge
+from ringback.listen.verdict import SHORTEST_SIGN_OFF_S, SIGN_OFFS, SURE_OF_FAINT, Verdict, interjections, judge
 from ringback.modes.switch import Modes
 from ringback.speak.playout import Playout
 from ringback.think.turns import TurnManager
 from ringback.transport.line import Audio
-from ringback.words import words
+from ringback.words import only, words
 from ringback_codecs import FRAME, RATE, Pcm, samples
 from ringback_codecs.levels import dbfs, rms
 
@@ -195,6 +195,9 @@ class Listener:
 
     def _judge(self, utterance: Utterance, text: str, confidence: float) -> Verdict:
         if not self._gate.likely and confidence < SURE_OF_FAINT:
+            return "noise"
+        brief = utterance.times["caller"] - utterance.times["onset"] < SHORTEST_SIGN_OFF_S
+        if (brief or not self._gate.likely) and only(text, SIGN_OFFS):
             return "noise"
         may_echo = self._over_us and (self._echo.suspected or len(words(text)) > LONGEST_CHOICE)
         played = self._turns.floor.recent_words if may_echo else ""

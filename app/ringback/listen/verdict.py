@@ -29,6 +29,9 @@ _COURTESIES = phrase_set("please, just, now, okay, ok, oh, no, hey")
 _DECLINES = re.compile(r"no (thanks |thank you )?that's enough\b")  # an answer to "Anything else?"
 _ASKS_FOR_CODE = re.compile(r"\b(number|code|address|e-?mail|spell|reference|postcode|zip)\b", re.IGNORECASE)
 _ASKS_FOR_NAME = re.compile(r"\b((sur)?name|who)\b.*\?$", re.IGNORECASE)
+# Whisper learnt from subtitles, and confidently writes their sign-offs for a sound with no words in it.
+SIGN_OFFS = frozenset({"bye", "you", "thank you", "thanks for watching", "thank you for watching"})
+SHORTEST_SIGN_OFF_S = 0.15
 SURE_OF_FAINT = 0.6  # the recogniser's confidence that makes words of a sound that Silero doubted
 _ECHOED = 0.75  # the share of a transcript that is our own words, in our order
 
