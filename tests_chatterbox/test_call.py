@@ -55,7 +55,8 @@ def test_a_whole_call_is_spoken_by_chatterbox(variant, voice, tmp_path):
             for phrase in sounds.phrases(agent, ["At nine."]):  # as `ringback warm` does
                 await asyncio.to_thread(sounds.prerender, phrase)
             async with asyncio.timeout(120):
-                assert await runtime.answer(caller, CallInfo("CA1"), [caller.note]) == "caller_hung_up"
+                ending = await runtime.answer(caller, CallInfo("CA1"), [caller.note])
+        assert ending.reason == "caller_hung_up"
         return caller
 
     caller = asyncio.run(call())
